@@ -1,0 +1,5 @@
+/** The {@code skiplocked} command. */
+@NullMarked
+package io.skiplocked.cli;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,112 @@
+package io.skiplocked.claim;
+
+import io.skiplocked.connection.Key;
+import io.skiplocked.connection.Row;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that a claim has yet to try, in order. No key comes up twice. */
+final class Candidates {
+    private final Scanner scanner;
+    private final Deque<Key> queue = new ArrayDeque<>();
+    /** Keys that have been tried or put off. */
+    private final Set<Key> seen = new HashSet<>();
+
+    private final Deque<Key> putOff = new ArrayDeque<>();
+    private List<Key> lastPage = List.of();
+    private boolean scannedAll;
+
+    Candidates(Scanner scanner) {
+        this.scanner = scanner;
+    }
+
+    /** Makes sure that a key is at hand, and returns false if there is none left anywhere. */
+    boolean refill(int wanted) throws SQLException {
+        while (queue.isEmpty() && !scannedAll) {
+            List<Key> keys = scanner.readAhead(wanted);
+            if (keys.isEmpty()) {
+                Page page = scanner.next(wanted);
+                keys = page.keys;
+                scannedAll = page.last;
+                lastPage = keys;
+            }
+            queue.addAll(keys);
+            dropSeen();
+        }
+        return !isExhausted();
+    }
+
+    /** Whether it is certain, without another scan, that no key is left. */
+    boolean isExhausted() {
+        return scannedAll && queue.isEmpty() && putOff.isEmpty();
+    }
+
+    /** Whether only keys that were put off remain. */
+    boolean isAtLastResort() {
+        return scannedAll && queue.isEmpty();
+    }
+
+    /** The next key at hand, or null. */
+    @Nullable
+    Key poll() {
+        Key key = queue.poll();
+        if (key != null) {
+            seen.add(key);
+            dropSeen();
+        }
+        return key;
+    }
+
+    /** Keeps a key that is probably held, to be tried only before the claim would end short. */
+    void putOff(Key key) {
+        putOff.add(key);
+    }
+
+    List<Key> takePutOff(int most) {
+        List<Key> keys = new ArrayList<>();
+        while (keys.size() < most && !putOff.isEmpty()) {
+            keys.add(putOff.poll());
+        }
+        return keys;
+    }
+
+    /** Returns keys that were not tried after all to the front. */
+    void unread(List<Key> keys, boolean werePutOff) {
+        for (int i = keys.size() - 1; i >= 0; i--) {
+            (werePutOff ? putOff : queue).addFirst(keys.get(i));
+            if (!werePutOff) {
+                seen.remove(keys.get(i));
+            }
+        }
+    }
+
+    /** Sorts rows that were locked out of turn as the last scan had them. */
+    void sort(List<Row> rows) {
+        Map<Key, Integer> positions = new HashMap<>();
+        rows.forEach(row -> positions.put(row.key(), -1));
+        for (int i = 0; i < lastPage.size(); i++) {
+            positions.replace(lastPage.get(i), i);
+        }
+        rows.sort(Comparator.comparing(row -> positions.get(row.key())));
+    }
+
+    /** Changes with every scan. */
+    Object page() {
+        return lastPage;
+    }
+
+    private void dropSeen() {
+        while (!queue.isEmpty() && seen.contains(queue.peek())) {
+            queue.poll();
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package io.skiplocked.claim;
+
+import io.skiplocked.connection.Key;
+import java.util.List;
+
+/** The first candidates of a claim, in order, as one scan saw them. */
+final class Page {
+    final List<Key> keys;
+    /** Whether the claim's own scan found that there are no more. */
+    final boolean last;
+
+    Page(List<Key> keys, boolean last) {
+        this.keys = keys;
+        this.last = last;
+    }
+}

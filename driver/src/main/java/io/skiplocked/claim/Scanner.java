@@ -1,0 +1,89 @@
+package io.skiplocked.claim;
+
+import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.Key;
+import io.skiplocked.connection.Session;
+import io.skiplocked.database.Database;
+import io.skiplocked.lock.Holdings;
+import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.model.Amount;
+import io.skiplocked.sql.model.Claim;
+import io.skiplocked.sql.model.Locking;
+import io.skiplocked.sql.model.Refusal;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a claim's scan, or gets its result from another claim that runs the same one. */
+final class Scanner {
+    private static final int SPARE = 8;
+    private static final int GROWTH = 4;
+
+    private final Execution execution;
+    private final ClaimStatements claim;
+    private final Holdings holdings;
+    private final boolean scansOnce;
+    private @Nullable SharedScan shared;
+    private int size;
+
+    /** A claim that a second scan could mislead lists all of its candidates at once. */
+    Scanner(Execution execution, ClaimStatements claim, Holdings holdings, boolean scansOnce) {
+        this.execution = execution;
+        this.claim = claim;
+        this.holdings = holdings;
+        this.scansOnce = scansOnce;
+    }
+
+    /** Candidates left from an earlier scan, which the claim may try before it scans. */
+    List<Key> readAhead(int wanted) throws SQLException {
+        return size == 0 && mayShare() ? shared().deal(wanted) : List.of();
+    }
+
+    /** Each page starts from the head of the queue again, since rows move while a claim runs. */
+    Page next(int wanted) throws SQLException {
+        boolean first = size == 0;
+        long least = first ? (long) wanted + holdings.size() + SPARE : Math.max((long) size * GROWTH, wanted);
+        size = (int) (scansOnce ? Amount.UNLIMITED : Math.min(least, Amount.UNLIMITED));
+        if (first && mayShare()) {
+            return shared().scan(execution, size, this::scan);
+        }
+        if (shared != null) {
+            shared.wasTooShort();
+        }
+        return scan(size);
+    }
+
+    /** Makes the next page a first one again. */
+    void restart() {
+        size = 0;
+    }
+
+    private Page scan(int rows) throws SQLException {
+        List<Key> keys =
+                execution.session.current(on -> execution.keys(on, claim.scan(), List.of(rows), claim.keyWidth()));
+        if (claim.tables.size() == 1
+                && !claim.tables.get(0).table.optional
+                && keys.stream().anyMatch(Key::hasNull)) {
+            throw Refusal.of(
+                    "a row of " + claim.tables.get(0).table.info.name + " has NULL in its primary key",
+                    "Give it a key");
+        }
+        return new Page(keys, keys.size() < rows);
+    }
+
+    private boolean mayShare() throws SQLException {
+        Session session = execution.session;
+        return !scansOnce
+                && claim.claim.is(Claim.Trait.SHAREABLE)
+                && claim.claim.locking.onConflict == Locking.OnConflict.SKIP
+                && !session.transaction.hasWritten()
+                && session.sight() != Database.Sight.SNAPSHOT;
+    }
+
+    private SharedScan shared() {
+        if (shared == null) {
+            shared = SharedScan.of(execution, claim, holdings);
+        }
+        return shared;
+    }
+}

@@ -1,0 +1,186 @@
+package io.skiplocked.claim;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.Key;
+import io.skiplocked.lock.Holdings;
+import io.skiplocked.sql.claim.ClaimStatements;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets claims with the same statement and binds share scans, as commits share a flush. A claim
+ * only uses a scan that began after it did, so its order stays exact. Where order may slip, the
+ * keys left over are dealt out to later claims.
+ */
+final class SharedScan {
+    /** Runs the scan with a row limit. */
+    interface Scan {
+        Page run(int rows) throws SQLException;
+    }
+
+    private static final int MAX_GROUPS = 1000;
+    private static final int MAX_DEPTH = 4096;
+    /** A scan that takes longer than this may be stuck, so a claim stops waiting and runs its own. */
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private static final long UNORDERED_SLACK_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    private static final class Groups {
+        final Cache<List<?>, SharedScan> scans = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumSize(MAX_GROUPS)
+                .build();
+    }
+
+    /** One scan, and the claims that wait for it. */
+    private static final class Round {
+        final List<Execution> members = new ArrayList<>();
+        int rows;
+        volatile boolean mayStart;
+        volatile boolean done;
+        volatile @Nullable Page page;
+    }
+
+    /** Keys that a scan found beyond what its own claims needed. */
+    private static final class Leftovers {
+        final Queue<Key> keys;
+        final long scanned;
+        final long returns;
+
+        Leftovers(List<Key> keys, long scanned, long returns) {
+            this.keys = new ConcurrentLinkedQueue<>(keys);
+            this.scanned = scanned;
+            this.returns = returns;
+        }
+    }
+
+    private final Holdings holdings;
+    private final long slackNanos;
+    /** Whether the slack was asked for. If not, claims that do not overlap get exact key order. */
+    private final boolean slackChosen;
+
+    private boolean scanning;
+    private @Nullable Round waiting;
+    private volatile @Nullable Leftovers leftovers;
+    /** How many more keys than its claims ask for a scan should list. */
+    private final AtomicInteger depth = new AtomicInteger();
+
+    private SharedScan(Holdings holdings, long slackNanos, boolean slackChosen) {
+        this.holdings = holdings;
+        this.slackNanos = slackNanos;
+        this.slackChosen = slackChosen;
+    }
+
+    static SharedScan of(Execution execution, ClaimStatements claim, Holdings holdings) {
+        long chosen = execution.session.options.orderSlack.toNanos();
+        long slack = claim.claim.selection.order.isEmpty() ? Math.max(chosen, UNORDERED_SLACK_NANOS) : chosen;
+        // With slack, a time bound that moves with the clock is no reason to scan again.
+        List<?> key = List.of(claim, execution.binds.identity(slack == 0));
+        return execution
+                .session
+                .peers()
+                .shared(Groups.class, peers -> new Groups())
+                .scans
+                .get(key, unused -> new SharedScan(holdings, slack, chosen > 0));
+    }
+
+    /** Takes keys from the last scan, if it is young enough and no row has come back since. */
+    List<Key> deal(int wanted) {
+        Leftovers last = leftovers;
+        if (last == null
+                || System.nanoTime() - last.scanned > slackNanos
+                || (!slackChosen && last.returns != holdings.returns())) {
+            return List.of();
+        }
+        List<Key> keys = new ArrayList<>();
+        for (Key key = last.keys.poll(); key != null; key = keys.size() < wanted ? last.keys.poll() : null) {
+            keys.add(key);
+        }
+        if (keys.isEmpty()) {
+            leftovers = null;
+            wasTooShort();
+        }
+        return keys;
+    }
+
+    /** Notes that a claim needed more keys than a scan had listed. */
+    void wasTooShort() {
+        depth.updateAndGet(keys -> Math.min(MAX_DEPTH, keys * 2 + 8));
+    }
+
+    /** The page of the next scan to begin, which this claim runs if it is the first to ask. */
+    Page scan(Execution execution, int rows, Scan scan) throws SQLException {
+        Round round;
+        boolean leads;
+        synchronized (this) {
+            leads = waiting == null;
+            round = waiting == null ? new Round() : waiting;
+            round.members.add(execution);
+            round.rows = Math.min(Math.max(round.rows, rows), Integer.MAX_VALUE - 2 * MAX_DEPTH) + 1;
+            if (scanning) {
+                waiting = round;
+            } else {
+                scanning = true;
+                round.mayStart = true;
+            }
+        }
+        if (leads) {
+            return lead(round, execution, scan);
+        }
+        Page page = execution.pause(2 * PATIENCE_NANOS, () -> round.done) ? round.page : null;
+        // Only its own scan may end a claim short.
+        return page == null ? scan.run(rows) : new Page(page.keys, false);
+    }
+
+    private Page lead(Round round, Execution execution, Scan scan) throws SQLException {
+        try {
+            boolean overlapped = !round.mayStart;
+            execution.pause(PATIENCE_NANOS, () -> round.mayStart);
+            close(round);
+            long start = System.nanoTime();
+            long returns = holdings.returns();
+            Page page = scan.run(round.rows + depth.get());
+            round.page = page;
+            depth.updateAndGet(keys -> keys - (keys + 15) / 16);
+            if (slackNanos > 0 && (slackChosen || overlapped)) {
+                leftovers = new Leftovers(page.keys, start, returns);
+            }
+            return page;
+        } finally {
+            finish(round);
+        }
+    }
+
+    private synchronized void close(Round round) {
+        if (waiting == round) {
+            waiting = null;
+        }
+    }
+
+    private void finish(Round round) {
+        Execution nextLeader = null;
+        synchronized (this) {
+            close(round);
+            round.done = true;
+            if (round.mayStart) {
+                scanning = waiting != null;
+                if (waiting != null) {
+                    waiting.mayStart = true;
+                    nextLeader = waiting.members.get(0);
+                }
+            }
+        }
+        round.members.forEach(Execution::wake);
+        if (nextLeader != null) {
+            nextLeader.wake();
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package io.skiplocked.connection;
+
+import io.skiplocked.database.Queries;
+import io.skiplocked.database.Sqlite;
+import io.skiplocked.sql.model.Slot;
+import io.skiplocked.sql.model.Sql;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One execution of an application's statement: its binds, its deadline and its cancellation. */
+public final class Execution {
+    /** The SQLState of a statement that was cancelled or timed out. */
+    public static final String CANCELLED = "57014";
+
+    private static final int ORACLE_CANCELLED = 1013;
+    /** How often a wait looks whether its connection was closed. */
+    private static final long GLANCE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    public final Session session;
+    public final Binds binds;
+
+    private final int timeoutSeconds;
+    private long deadline;
+    private volatile boolean cancelled;
+    private volatile @Nullable Statement running;
+    private volatile @Nullable Thread waiter;
+
+    public Execution(Session session, Binds binds, int timeoutSeconds) {
+        this.session = session;
+        this.binds = binds;
+        this.timeoutSeconds = timeoutSeconds;
+        this.deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
+    }
+
+    /** Gives a later fetch the whole query timeout again. */
+    public void restartClock() {
+        deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(timeoutSeconds);
+    }
+
+    /** May be called from any thread. */
+    public void cancel() throws SQLException {
+        cancelled = true;
+        wake();
+        cancelRunning();
+    }
+
+    /** Stops the statement that is on its way, but not the execution. */
+    public void cancelRunning() throws SQLException {
+        Statement statement = running;
+        try {
+            if (statement != null) {
+                statement.cancel();
+            }
+        } catch (SQLException e) {
+            // The statement may have finished and closed in the meantime.
+            if (statement == running) {
+                throw e;
+            }
+        }
+    }
+
+    /** Ends a {@link #pause} early. */
+    public void wake() {
+        LockSupport.unpark(waiter);
+    }
+
+    /** Throws if the application has cancelled, closed or run out of time. */
+    public void check() throws SQLException {
+        session.requireOpen();
+        if (cancelled) {
+            cancelled = false;
+            throw new SQLException("skiplocked: the statement was cancelled.", CANCELLED, ORACLE_CANCELLED);
+        }
+        if (timeoutSeconds > 0 && deadline - System.nanoTime() <= 0) {
+            throw new SQLTimeoutException(
+                    "skiplocked: the statement ran past its query timeout.", CANCELLED, ORACLE_CANCELLED);
+        }
+    }
+
+    /** Waits until a condition holds, and returns false if the time runs out first. */
+    public boolean pause(long nanos, BooleanSupplier until) throws SQLException {
+        long start = System.nanoTime();
+        waiter = Thread.currentThread();
+        try {
+            while (!until.getAsBoolean()) {
+                check();
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new SQLException(
+                            "skiplocked: the thread was interrupted while it waited.", CANCELLED, ORACLE_CANCELLED);
+                }
+                long left = nanos - (System.nanoTime() - start);
+                if (left <= 0) {
+                    return false;
+                }
+                LockSupport.parkNanos(this, Math.min(left, GLANCE_NANOS));
+            }
+            return true;
+        } finally {
+            waiter = null;
+        }
+    }
+
+    /** Runs a query whose only columns are a key. */
+    public List<Key> keys(Connection on, Sql sql, List<?> arguments, int width) throws SQLException {
+        return list(on, sql, arguments, row -> Key.read(row, 1, width));
+    }
+
+    public <T> List<T> list(Connection on, Sql sql, List<?> arguments, Queries.Reader<T> reader) throws SQLException {
+        try (PreparedStatement statement = on.prepareStatement(sql.text)) {
+            run(statement, sql, arguments);
+            return Queries.all(statement.getResultSet(), reader);
+        }
+    }
+
+    /** Runs a query whose last columns are a key. The caller closes the rows. */
+    public List<Row> rows(Connection on, Sql sql, List<?> arguments, int keyWidth) throws SQLException {
+        boolean copies = session.database() instanceof Sqlite;
+        PreparedStatement statement = on.prepareStatement(
+                sql.text,
+                copies ? ResultSet.TYPE_FORWARD_ONLY : ResultSet.TYPE_SCROLL_INSENSITIVE,
+                ResultSet.CONCUR_READ_ONLY);
+        try {
+            run(statement, sql, arguments);
+            return copies ? CopiedRow.of(statement, keyWidth, session) : ScrolledRow.of(statement, keyWidth);
+        } catch (SQLException e) {
+            statement.close();
+            throw e;
+        }
+    }
+
+    /** Runs a change, and returns its count. */
+    public int update(Connection on, Sql sql, List<?> arguments) throws SQLException {
+        try (PreparedStatement statement = on.prepareStatement(sql.text)) {
+            run(statement, sql, arguments);
+            return statement.getUpdateCount();
+        }
+    }
+
+    /** Binds and executes, and returns whether there is a result set. */
+    public boolean run(PreparedStatement statement, Sql sql, List<?> arguments) throws SQLException {
+        bind(statement, sql, arguments);
+        // MariaDB's driver would put its timer around the one that the statement already has.
+        if (timeoutSeconds > 0 && !sql.text.startsWith("SET STATEMENT")) {
+            statement.setQueryTimeout(
+                    (int) Math.max(1, TimeUnit.NANOSECONDS.toSeconds(deadline - System.nanoTime() - 1) + 1));
+        }
+        running = statement;
+        try {
+            check();
+            return statement.execute();
+        } finally {
+            running = null;
+        }
+    }
+
+    public void bind(PreparedStatement statement, Sql sql, List<?> arguments) throws SQLException {
+        Slot.Binder binder = new Slot.Binder() {
+            @Override
+            public void marker(int marker, int position) throws SQLException {
+                binds.get(marker).apply(statement, position);
+            }
+
+            @Override
+            public void argument(int argument, int position) throws SQLException {
+                Object value = arguments.get(argument);
+                if (value instanceof Bind) {
+                    ((Bind) value).apply(statement, position);
+                } else {
+                    statement.setObject(position, value);
+                }
+            }
+
+            @Override
+            public void value(Object value, int position) throws SQLException {
+                statement.setObject(position, value);
+            }
+
+            @Override
+            public @Nullable BigDecimal number(int marker) throws SQLException {
+                return binds.number(marker);
+            }
+        };
+        for (int i = 0; i < sql.slots.size(); i++) {
+            sql.slots.get(i).bind(binder, i + 1);
+        }
+    }
+}

@@ -1,0 +1,303 @@
+package io.skiplocked.connection;
+
+import io.skiplocked.database.Database;
+import io.skiplocked.database.Failure;
+import io.skiplocked.database.Sqlite;
+import io.skiplocked.option.Options;
+import io.skiplocked.sql.model.Control;
+import io.skiplocked.sql.model.Effect;
+import io.skiplocked.sql.model.Ordinary;
+import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.Source;
+import io.skiplocked.sql.model.TableInfo;
+import io.skiplocked.sql.target.Target;
+import java.lang.System.Logger.Level;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLTransactionRollbackException;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** The driver's side of one application connection. */
+public final class Session {
+    private static final System.Logger LOG = System.getLogger("io.skiplocked");
+
+    public final Connection connection;
+    public final Options options;
+    public final Transaction transaction;
+
+    private final Endpoint endpoint;
+    /** Held while the driver runs statements of its own. {@code cancel} and {@code abort} never take it. */
+    private final ReentrantLock busy = new ReentrantLock();
+
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private Peers peers;
+    private int isolation = Connection.TRANSACTION_NONE;
+    private boolean settingsChanged;
+    /** What the open transaction has changed, since a rollback may change it back. */
+    private final Set<Effect> pending = EnumSet.noneOf(Effect.class);
+
+    private Session(Connection connection, Endpoint endpoint, Database database) throws SQLException {
+        this.connection = connection;
+        this.endpoint = endpoint;
+        this.options = endpoint.options;
+        this.peers = endpoint.peers(database);
+        this.transaction = new Transaction(
+                this, database instanceof Sqlite ? new LateBoundaries(connection) : new Boundaries(connection));
+    }
+
+    /** Connects. Sessions with equal keys share caches and side connections. */
+    public static Session open(Object key, Options options, Connector connector) throws SQLException {
+        Connection connection = connector.connect();
+        Endpoint endpoint = Endpoint.join(key, options, connector);
+        try {
+            boolean autoCommit = connection.getAutoCommit();
+            connection.setAutoCommit(true);
+            Database database = Database.of(connection);
+            database.start(connection, options.source != Source.TARGET);
+            Session session = new Session(connection, endpoint, database);
+            session.transaction.setAutoCommit(autoCommit);
+            return session;
+        } catch (SQLException | RuntimeException e) {
+            endpoint.leave();
+            connection.close();
+            throw e;
+        }
+    }
+
+    public Peers peers() {
+        return peers;
+    }
+
+    public Database database() {
+        return peers.database;
+    }
+
+    public Plan plan(String sql, boolean prepared) throws SQLException {
+        requireOpen();
+        try {
+            readSettings();
+            Plan plan = peers.plans.plan(sql, prepared, this::readTable);
+            if (LOG.isLoggable(Level.DEBUG)) {
+                PlanLog.write(LOG, sql, plan, database().target);
+            }
+            return plan;
+        } catch (SQLException e) {
+            throw failed(e);
+        }
+    }
+
+    /** What the catalog says about a table, by the spelling that the target would look for. */
+    public @Nullable TableInfo table(@Nullable String schema, String name) throws SQLException {
+        readSettings();
+        return peers.plans.table(schema, name, this::readTable);
+    }
+
+    private @Nullable TableInfo readTable(@Nullable String schema, String name) throws SQLException {
+        return transaction
+                .aside(() -> Optional.ofNullable(database().catalog.table(connection, schema, name)))
+                .orElse(null);
+    }
+
+    private void readSettings() throws SQLException {
+        if (settingsChanged) {
+            peers = endpoint.peers(transaction.aside(() -> Database.of(connection)));
+            isolation = Connection.TRANSACTION_NONE;
+            settingsChanged = false;
+        }
+    }
+
+    /** Notes that the schema in use, the isolation level or another setting may have changed. */
+    public void settingsChanged() {
+        settingsChanged = true;
+        pending.add(Effect.SETTING);
+        transaction.advance(Transaction.Progress.SET_UP);
+    }
+
+    public void setIsolation(int level) throws SQLException {
+        // A transaction that is under way keeps its level, unless it has nothing to lose.
+        if (transaction.isOpen()
+                && !transaction.hasSomethingToLose()
+                && transaction.progress() != Transaction.Progress.FRESH) {
+            transaction.undo();
+        }
+        int running = transaction.hasSomethingToLose() ? isolation() : Connection.TRANSACTION_NONE;
+        if (transaction.hasSomethingToLose() && database().commitsOnIsolationChange()) {
+            transaction.commit();
+            running = Connection.TRANSACTION_NONE;
+        }
+        connection.setTransactionIsolation(level);
+        transaction.obey(new Control(Control.Kind.TRANSACTION_ISOLATION, "", running));
+        isolation = level;
+    }
+
+    public int isolation() throws SQLException {
+        if (transaction.isolation() != Connection.TRANSACTION_NONE) {
+            return transaction.isolation();
+        }
+        if (isolation == Connection.TRANSACTION_NONE) {
+            isolation = connection.getTransactionIsolation();
+        }
+        return isolation;
+    }
+
+    public Database.Sight sight() throws SQLException {
+        return database().sight(isolation());
+    }
+
+    /** Reads on a connection that sees the newest committed rows and this transaction's own changes. */
+    public <T> T current(Work.On<T> reads) throws SQLException {
+        boolean written = transaction.hasWritten();
+        if (sight() != Database.Sight.STALE || (written && database() instanceof Sqlite)) {
+            return reads.run(connection);
+        }
+        return peers.readers.use(side -> {
+            // Other transactions' changes show too, but those rows are locked and will be skipped.
+            if (written) {
+                side.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+            }
+            return reads.run(side);
+        });
+    }
+
+    /** Must come before an ordinary statement is sent. */
+    public void before(Ordinary statement) throws SQLException {
+        transaction.before(statement);
+    }
+
+    /** Must follow an ordinary statement that succeeded. */
+    public void after(Ordinary statement) {
+        if (statement.effect == Effect.SETTING) {
+            settingsChanged();
+        } else if (statement.effect == Effect.SCHEMA) {
+            endpoint.schemaChanged();
+            pending.add(Effect.SCHEMA);
+        }
+        transaction.after(statement);
+    }
+
+    void transactionEnded() {
+        if (!pending.isEmpty()) {
+            settingsChanged |=
+                    pending.remove(Effect.SETTING) && database().target.has(Target.Feature.TRANSACTIONAL_DDL);
+            if (pending.remove(Effect.SCHEMA)) {
+                endpoint.schemaChanged();
+            }
+        }
+    }
+
+    /** Runs the driver's own statements, and draws the consequences of a failure. */
+    public <T> T exclusively(Work<T> work) throws SQLException {
+        busy.lock();
+        try {
+            requireOpen();
+            return work.run();
+        } catch (SQLException e) {
+            throw busy.getHoldCount() == 1 ? failed(e) : e;
+        } finally {
+            busy.unlock();
+            if (closed.get()) {
+                transaction.spans.endAfter(null, false);
+            }
+        }
+    }
+
+    /** Brings the driver's records in line with an error, and returns what the application should see. */
+    public SQLException failed(SQLException error) {
+        if (isDead()) {
+            transaction.ended(false);
+            return error;
+        }
+        Failure failure = database().classify(error);
+        if (failure == Failure.UNKNOWN_NAME) {
+            endpoint.schemaChanged();
+        }
+        if (!failure.endsTransaction()) {
+            return error;
+        }
+        // PostgreSQL has only rolled back to the last savepoint, and the application may go on from there.
+        if (!database().target.has(Target.Feature.TRANSACTIONAL_DDL)
+                || transaction.savepoints().isEmpty()) {
+            transaction.abandon(error);
+        }
+        return Transaction.ROLLED_BACK.equals(error.getSQLState())
+                ? error
+                : new SQLTransactionRollbackException(
+                        error.getMessage(), Transaction.ROLLED_BACK, error.getErrorCode(), error);
+    }
+
+    /** Rolls back what is left of a transaction that cannot go on, and returns the error that says so. */
+    public SQLException lost(String reason, @Nullable SQLException cause) {
+        SQLException error = new SQLTransactionRollbackException(
+                "skiplocked: the transaction was rolled back, because " + reason + ". Run it again.",
+                Transaction.ROLLED_BACK,
+                cause);
+        transaction.abandon(error);
+        return error;
+    }
+
+    public boolean isClosed() {
+        return closed.get();
+    }
+
+    private boolean isDead() {
+        try {
+            return connection.isClosed();
+        } catch (SQLException e) {
+            return true;
+        }
+    }
+
+    public void requireOpen() throws SQLException {
+        if (closed.get()) {
+            throw new SQLNonTransientConnectionException("skiplocked: the connection is closed.", "08003");
+        }
+    }
+
+    /** Rolls back first if rows are held, since a server takes a moment to notice a closed socket. */
+    public void close() throws SQLException {
+        if (!closed.compareAndSet(false, true)) {
+            return;
+        }
+        try (Connection real = connection) {
+            if (!transaction.spans.isEmpty() && busy.tryLock()) {
+                try {
+                    transaction.abandon(new SQLException());
+                } finally {
+                    busy.unlock();
+                }
+            }
+        } finally {
+            letGo();
+        }
+    }
+
+    public void abort(Executor executor) throws SQLException {
+        connection.abort(executor);
+        if (closed.compareAndSet(false, true)) {
+            executor.execute(this::closeAborted);
+        }
+    }
+
+    /** Embedded databases ignore {@code abort}, and their rows would stay locked. */
+    private void closeAborted() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            LOG.log(Level.DEBUG, "Closing an aborted connection failed (SQLState {0})", e.getSQLState());
+        } finally {
+            letGo();
+        }
+    }
+
+    private void letGo() {
+        transaction.spans.endAfter(null, false);
+        endpoint.leave();
+    }
+}

@@ -1,0 +1,104 @@
+package io.skiplocked.connection;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import io.skiplocked.database.Database;
+import io.skiplocked.database.Sqlite;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** A few connections of the driver's own. The application's pool may be full, so none come from it. */
+public final class SidePool {
+    private static final int SIZE = 8;
+    private static final long WAIT_MILLIS = 10_000;
+    private static final long IDLE_MILLIS = 60_000;
+
+    private final Endpoint endpoint;
+    private final Database database;
+    private final boolean autoCommit;
+    private final ReentrantLock opening = new ReentrantLock();
+    private volatile @Nullable HikariDataSource pool;
+    private boolean closed;
+
+    SidePool(Endpoint endpoint, Database database, boolean autoCommit) {
+        this.endpoint = endpoint;
+        this.database = database;
+        this.autoCommit = autoCommit;
+    }
+
+    /** Lends a connection. Whatever the work leaves uncommitted is rolled back. */
+    public <T> T use(Work.On<T> work) throws SQLException {
+        try (Connection connection = pool().getConnection()) {
+            return work.run(connection);
+        } catch (SQLException e) {
+            throw SideFailure.of(e);
+        }
+    }
+
+    private HikariDataSource pool() throws SQLException {
+        HikariDataSource open = pool;
+        if (open != null) {
+            return open;
+        }
+        opening.lock();
+        try {
+            if (closed) {
+                throw new SQLException("the last connection of this URL has closed");
+            }
+            open = pool;
+            if (open == null) {
+                open = new HikariDataSource(configuration());
+                pool = open;
+            }
+            return open;
+        } finally {
+            opening.unlock();
+        }
+    }
+
+    private HikariConfig configuration() {
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("skiplocked-side");
+        config.setDataSource(new ConnectorDataSource(this::connect));
+        config.setAutoCommit(autoCommit);
+        if (!(database instanceof Sqlite)) {
+            config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        }
+        config.setMaximumPoolSize(SIZE);
+        config.setMinimumIdle(0);
+        config.setIdleTimeout(IDLE_MILLIS);
+        config.setConnectionTimeout(WAIT_MILLIS);
+        config.setScheduledExecutor(endpoint.timers());
+        config.setThreadFactory(Endpoint::daemon);
+        config.setInitializationFailTimeout(-1);
+        return config;
+    }
+
+    private Connection connect() throws SQLException {
+        Connection connection = endpoint.connector.connect();
+        try {
+            connection.setAutoCommit(true);
+            database.imitate(connection);
+
+            return connection;
+        } catch (SQLException | RuntimeException e) {
+            connection.close();
+            throw e;
+        }
+    }
+
+    void close() {
+        opening.lock();
+        try {
+            closed = true;
+            HikariDataSource open = pool;
+            if (open != null) {
+                open.close();
+            }
+        } finally {
+            opening.unlock();
+        }
+    }
+}

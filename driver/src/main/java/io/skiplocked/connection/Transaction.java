@@ -1,0 +1,280 @@
+package io.skiplocked.connection;
+
+import io.skiplocked.sql.model.Control;
+import io.skiplocked.sql.model.Effect;
+import io.skiplocked.sql.model.Ordinary;
+import io.skiplocked.sql.target.Target;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** A session's transaction. Every way in which one ends leads through here, to {@link #ended}. */
+public final class Transaction {
+    /** The SQLState by which an application always hears that its transaction is gone. */
+    public static final String ROLLED_BACK = "40001";
+
+    /** How far a transaction has come, which decides what the driver may do behind its back. */
+    enum Progress {
+        FRESH,
+        /** Only the driver's own reads have run. */
+        POLLED,
+        /** The application has run statements, but none that touch a table. */
+        SET_UP,
+        READ,
+        WRITTEN
+    }
+
+    final Spans spans = new Spans();
+    final Boundaries boundaries;
+
+    private final Session session;
+    private final Savepoints savepoints;
+    private boolean autoCommit;
+    /** How many BEGINs are open on a connection that is in auto-commit. */
+    private int begun;
+
+    private Progress progress = Progress.FRESH;
+    private boolean locked;
+    private int isolation = Connection.TRANSACTION_NONE;
+
+    Transaction(Session session, Boundaries boundaries) throws SQLException {
+        this.session = session;
+        this.boundaries = boundaries;
+        this.savepoints = new Savepoints(session, this);
+        this.autoCommit = boundaries.real.getAutoCommit();
+    }
+
+    public Savepoints savepoints() {
+        return savepoints;
+    }
+
+    public boolean isAutoCommit() {
+        return autoCommit;
+    }
+
+    /** Whether statements join a transaction that outlasts them. */
+    public boolean isOpen() {
+        return !autoCommit || begun > 0;
+    }
+
+    public boolean hasWritten() {
+        return progress == Progress.WRITTEN;
+    }
+
+    /** Whether a rollback would take anything from the application. */
+    public boolean hasSomethingToLose() {
+        return locked || progress.compareTo(Progress.SET_UP) >= 0;
+    }
+
+    Progress progress() {
+        return progress;
+    }
+
+    /** The isolation level that text set for this transaction alone, if any. */
+    int isolation() {
+        return isolation;
+    }
+
+    /** The span that holds whatever is claimed now. */
+    public Span span() {
+        return spans.current();
+    }
+
+    /** Notes that a claim has locked a row. */
+    public void locked() {
+        locked = true;
+    }
+
+    void advance(Progress reached) {
+        if (reached.compareTo(progress) > 0 && isOpen()) {
+            progress = reached;
+        }
+    }
+
+    /** Must come before anything that writes on the application's connection. */
+    public void beforeWrite() throws SQLException {
+        boundaries.beforeWrite();
+        advance(Progress.WRITTEN);
+    }
+
+    /** Must come before an ordinary statement is sent. */
+    void before(Ordinary statement) throws SQLException {
+        if (statement.commits && isOpen() && (begun > 0 || !spans.isEmpty())) {
+            commit();
+        }
+        if (statement.effect == Effect.WRITE || statement.effect == Effect.SCHEMA) {
+            beforeWrite();
+        } else {
+            advance(statement.effect == Effect.READ ? Progress.READ : Progress.SET_UP);
+        }
+    }
+
+    void after(Ordinary statement) {
+        if (statement.commits || !isOpen()) {
+            ended(true);
+        }
+    }
+
+    public void setAutoCommit(boolean on) throws SQLException {
+        if (on == autoCommit) {
+            return;
+        }
+        if (on && progress != Progress.FRESH) {
+            commit();
+        }
+        boundaries.setAutoCommit(on);
+        autoCommit = on;
+        begun = 0;
+    }
+
+    /** Does what a statement of transaction control says. */
+    public void obey(Control control) throws SQLException {
+        switch (control.kind) {
+            case BEGIN:
+            case BEGIN_WRITING:
+                // On MySQL, beginning a transaction commits the one before.
+                if (isOpen() && session.database().target.has(Target.Feature.INNODB)) {
+                    commit();
+                }
+                begin(1);
+                if (control.kind == Control.Kind.BEGIN_WRITING) {
+                    beforeWrite();
+                }
+                break;
+            case BEGIN_NESTED:
+                begin(begun + 1);
+                break;
+            case COMMIT:
+                if (begun > 1) {
+                    begun--;
+                } else if (isOpen()) {
+                    commit();
+                }
+                break;
+            case ROLLBACK:
+                if (savepoints.has(control.name)) {
+                    savepoints.rollbackTo(savepoints.named(control.name));
+                } else if (isOpen()) {
+                    rollback();
+                }
+                break;
+            case AUTOCOMMIT_ON:
+            case AUTOCOMMIT_OFF:
+                setAutoCommit(control.kind == Control.Kind.AUTOCOMMIT_ON);
+                break;
+            case TRANSACTION_ISOLATION:
+                isolation = (int) control.value;
+                break;
+            default:
+                savepoints.obey(control);
+        }
+    }
+
+    private void begin(int depth) throws SQLException {
+        if (autoCommit) {
+            if (begun == 0) {
+                boundaries.setAutoCommit(false);
+            }
+            begun = depth;
+        }
+    }
+
+    public void commit() throws SQLException {
+        requireOpen("commit");
+        try {
+            spans.beforeCommit();
+        } catch (SQLException e) {
+            abandon(e);
+            throw e;
+        }
+        try {
+            boundaries.commit();
+        } catch (SQLException e) {
+            if (!boundaries.survivesFailedCommit()) {
+                abandon(e);
+            }
+            throw e;
+        }
+        ended(true);
+        resumeAutoCommit();
+    }
+
+    public void rollback() throws SQLException {
+        requireOpen("rollback");
+        undo();
+        resumeAutoCommit();
+    }
+
+    /** Rolls back because of an error, which is the one that the application should see. */
+    public void abandon(SQLException cause) {
+        try {
+            if (isOpen()) {
+                rollback();
+            }
+        } catch (SQLException e) {
+            cause.addSuppressed(e);
+        }
+    }
+
+    /** Runs work in the open transaction, or in one of its own if the connection is in auto-commit. */
+    public <T> T within(Work<T> work) throws SQLException {
+        if (isOpen()) {
+            advance(Progress.POLLED);
+            return work.run();
+        }
+        begin(1);
+        advance(Progress.POLLED);
+        try {
+            T result = work.run();
+            commit();
+            return result;
+        } finally {
+            if (isOpen()) {
+                abandon(new SQLException());
+            }
+        }
+    }
+
+    /** Runs the driver's own reads without leaving a transaction open where there was none. */
+    public <T> T aside(Work<T> reads) throws SQLException {
+        T result = reads.run();
+        if (isOpen() && progress == Progress.FRESH) {
+            boundaries.rollback();
+        }
+        return result;
+    }
+
+    /** Rolls back, but leaves a BEGIN in force. */
+    void undo() throws SQLException {
+        try {
+            boundaries.rollback();
+        } finally {
+            ended(false);
+        }
+    }
+
+    void requireOpen(String action) throws SQLException {
+        if (!isOpen()) {
+            throw new SQLException(
+                    "skiplocked: cannot " + action + " in auto-commit. Call setAutoCommit(false) first.", "25000");
+        }
+    }
+
+    private void resumeAutoCommit() throws SQLException {
+        if (begun > 0) {
+            begun = 0;
+            boundaries.setAutoCommit(true);
+        }
+    }
+
+    /** The server has ended the transaction. */
+    void ended(boolean committed) {
+        if (!spans.isEmpty()) {
+            spans.endAfter(null, committed);
+        }
+        savepoints.clear();
+        progress = Progress.FRESH;
+        locked = false;
+        isolation = Connection.TRANSACTION_NONE;
+        session.transactionEnded();
+    }
+}

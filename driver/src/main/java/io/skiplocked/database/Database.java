@@ -1,0 +1,93 @@
+package io.skiplocked.database;
+
+import io.skiplocked.sql.target.Target;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database as one session sees it at one moment. This class serves any database through standard
+ * JDBC, and a subclass says only how its own differs.
+ */
+public class Database {
+    /** What a plain read sees at an isolation level. */
+    public enum Sight {
+        NEWEST,
+        /** A snapshot, though a locking read sees past it. */
+        STALE,
+        SNAPSHOT
+    }
+
+    public final Target target;
+    public final CatalogReader catalog;
+    /** Sessions for which this is equal read the same text in the same way. */
+    public final List<?> view;
+
+    Database(Target target, CatalogReader catalog, @Nullable Object... view) {
+        this.target = target;
+        this.catalog = catalog;
+        this.view = Arrays.asList(view);
+    }
+
+    public static Database of(Connection connection) throws SQLException {
+        DatabaseMetaData metaData = connection.getMetaData();
+        String product = metaData.getDatabaseProductName();
+        switch (product) {
+            case "MySQL":
+            case "MariaDB":
+                return MySql.read(connection);
+            case "PostgreSQL":
+                return Postgres.read(connection);
+            case "H2":
+                return new H2(connection);
+            case "SQLite":
+                return Sqlite.read(connection);
+            default:
+                Target target = Target.standard(product, !metaData.dataDefinitionCausesTransactionCommit());
+                return new Database(target, new CatalogReader(), connection.getSchema());
+        }
+    }
+
+    /** Readies a new connection of the application. */
+    public void start(Connection connection, boolean readCommitted) throws SQLException {
+        if (readCommitted) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        }
+    }
+
+    /** Gives a side connection this view of the database. */
+    public void imitate(Connection side) throws SQLException {
+        if (view.get(0) != null) {
+            side.setSchema((String) view.get(0));
+        }
+    }
+
+    /** Why the server's own locks cannot keep a row to one worker, or null if they can. */
+    public @Nullable String needsLease() {
+        return target.name + " has no row locks or named locks that the driver knows";
+    }
+
+    public Sight sight(int isolation) {
+        return isolation > Connection.TRANSACTION_READ_COMMITTED ? Sight.SNAPSHOT : Sight.NEWEST;
+    }
+
+    public boolean commitsOnIsolationChange() {
+        return false;
+    }
+
+    public boolean savepointsFreeRows() {
+        return false;
+    }
+
+    public Failure classify(SQLException error) {
+        String state = Objects.toString(error.getSQLState(), "");
+        if (state.equals("40001")) {
+            return Failure.DEADLOCK;
+        }
+        return state.startsWith("42") ? Failure.UNKNOWN_NAME : Failure.OTHER;
+    }
+}

@@ -1,0 +1,136 @@
+package io.skiplocked.database;
+
+import io.skiplocked.sql.model.Refusal;
+import io.skiplocked.sql.target.MySqlTarget;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL and MariaDB, with InnoDB. */
+public final class MySql extends Database {
+    private static final String VARIABLES =
+            "SHOW VARIABLES WHERE Variable_name IN ('version', 'version_comment', 'sql_mode',"
+                    + " 'time_zone', 'hostname', 'port', 'datadir', 'log_bin', 'binlog_format', 'innodb_rollback_on_timeout',"
+                    + " 'wsrep_on', 'group_replication_group_name', 'group_replication_single_primary_mode')";
+    private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+)\\.(\\d+)\\.(\\d+)");
+    /** These speak MySQL's protocol and may accept its lock clauses, but do not lock as InnoDB does. */
+    private static final Pattern LOOK_ALIKE =
+            Pattern.compile("(?i)TiDB|Vitess|OceanBase|SingleStore|MemSQL|Dolt|Doris|StarRocks");
+
+    private final Map<String, String> variables;
+    private final @Nullable String schema;
+    private final boolean hasTimers;
+
+    private MySql(MySqlTarget target, Map<String, String> variables, @Nullable String schema, boolean hasTimers) {
+        super(target, new MySqlCatalog(target), schema, variables);
+        this.variables = variables;
+        this.schema = schema;
+        this.hasTimers = hasTimers;
+    }
+
+    static MySql read(Connection connection) throws SQLException {
+        Map<String, String> variables = variables(connection);
+        String name = variables.getOrDefault("version", "");
+        Matcher parts = VERSION.matcher(name);
+        int version = parts.lookingAt()
+                ? Integer.parseInt(parts.group(1)) * 10000
+                        + Integer.parseInt(parts.group(2)) * 100
+                        + Integer.parseInt(parts.group(3))
+                : 0;
+        boolean mariaDb = name.contains("MariaDB");
+        MySqlTarget target = new MySqlTarget(mariaDb, version, variables.getOrDefault("sql_mode", ""));
+        return new MySql(
+                target,
+                variables,
+                Queries.text(connection, "SELECT DATABASE()"),
+                version >= (mariaDb ? 100102 : 50708));
+    }
+
+    private static Map<String, String> variables(Connection connection) throws SQLException {
+        Map<String, String> variables = new HashMap<>();
+        Queries.list(
+                connection, VARIABLES, row -> variables.put(row.getString(1), Objects.toString(row.getString(2), "")));
+        return variables;
+    }
+
+    @Override
+    public void start(Connection connection, boolean readCommitted) throws SQLException {
+        if (readCommitted && is("log_bin", "ON") && is("binlog_format", "STATEMENT")) {
+            throw Refusal.of(
+                    "this server has binlog_format=STATEMENT, under which InnoDB cannot write in READ COMMITTED",
+                    "Set binlog_format to ROW or MIXED, or set skiplocked.source=target to keep the server's isolation level");
+        }
+        super.start(connection, readCommitted);
+    }
+
+    @Override
+    public void imitate(Connection side) throws SQLException {
+        if (schema != null) {
+            side.setCatalog(schema);
+        }
+        Queries.run(side, "SET time_zone = ?, sql_mode = ?", variables.get("time_zone"), variables.get("sql_mode"));
+    }
+
+    @Override
+    public @Nullable String needsLease() {
+        if (is("wsrep_on", "ON")) {
+            return "this server is a Galera node, and locks stop at one node";
+        }
+        if (is("group_replication_single_primary_mode", "OFF") && !is("group_replication_group_name", "")) {
+            return "this server is one of several primaries, and locks stop at one server";
+        }
+        if (LOOK_ALIKE
+                .matcher(variables.get("version") + " " + variables.get("version_comment"))
+                .find()) {
+            return "this server speaks MySQL's protocol, but does not lock as MySQL does";
+        }
+        return hasTimers
+                ? null
+                : "this server is older than MySQL 5.7.8 or MariaDB 10.1.2, and cannot bound a wait for a row";
+    }
+
+    @Override
+    public Sight sight(int isolation) {
+        return isolation > Connection.TRANSACTION_READ_COMMITTED ? Sight.STALE : Sight.NEWEST;
+    }
+
+    @Override
+    public Failure classify(SQLException error) {
+        switch (error.getErrorCode()) {
+            case 1213:
+                return Failure.DEADLOCK;
+            case 1020: // MariaDB's snapshot conflict.
+            case 1206: // The lock table is full.
+            case 3101: // Group Replication's conflict at commit.
+                return Failure.ROLLED_BACK;
+            case 1205:
+                return is("innodb_rollback_on_timeout", "ON") ? Failure.ROLLED_BACK : Failure.OTHER;
+            case 1969:
+            case 3024:
+                return Failure.TIMER;
+            case 1305:
+                return Failure.NO_SAVEPOINT;
+            case 1054:
+            case 1146:
+            case 1176:
+                return Failure.UNKNOWN_NAME;
+            default:
+                return Failure.OTHER;
+        }
+    }
+
+    /** How often any session has had to wait for a row. Reading it needs no privilege. */
+    public static long rowLockWaits(Connection connection) throws SQLException {
+        return Queries.list(connection, "SHOW GLOBAL STATUS LIKE 'Innodb_row_lock_waits'", row -> row.getLong(2))
+                .get(0);
+    }
+
+    private boolean is(String variable, String value) {
+        return variables.getOrDefault(variable, "").equalsIgnoreCase(value);
+    }
+}

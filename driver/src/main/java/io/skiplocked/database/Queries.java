@@ -1,0 +1,58 @@
+package io.skiplocked.database;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the driver's own short statements. */
+public final class Queries {
+    /** Reads the current row. */
+    public interface Reader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private Queries() {}
+
+    public static <T> List<T> list(Connection connection, String sql, Reader<T> reader, @Nullable Object... arguments)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            bind(statement, arguments);
+            return all(statement.executeQuery(), reader);
+        }
+    }
+
+    /** The first column of the only row. */
+    public static @Nullable String text(Connection connection, String sql) throws SQLException {
+        return list(connection, sql, row -> row.getString(1)).get(0);
+    }
+
+    /** Reads every row, and closes the result. */
+    public static <T> List<T> all(ResultSet result, Reader<T> reader) throws SQLException {
+        try (ResultSet rows = result) {
+            List<T> values = new ArrayList<>();
+            while (rows.next()) {
+                values.add(reader.read(rows));
+            }
+            return values;
+        }
+    }
+
+    /** Returns the update count. */
+    public static int run(Connection connection, String sql, @Nullable Object... arguments) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            bind(statement, arguments);
+            statement.execute();
+            return statement.getUpdateCount();
+        }
+    }
+
+    private static void bind(PreparedStatement statement, @Nullable Object[] arguments) throws SQLException {
+        for (int i = 0; i < arguments.length; i++) {
+            statement.setObject(i + 1, arguments[i]);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.skiplocked.database;
+
+import io.skiplocked.sql.target.SqliteTarget;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** SQLite, which has one writer at a time and no row locks. */
+public final class Sqlite extends Database {
+    private static final String DRIVER_BUSY_TIMEOUT = "3000";
+
+    /** Null for a database in memory. */
+    public final @Nullable Path file;
+    /** Tells this database from every other in the JVM. */
+    public final Object identity;
+
+    private Sqlite(@Nullable Path file, Object identity) {
+        super(new SqliteTarget(), new SqliteCatalog(), identity);
+        this.file = file;
+        this.identity = identity;
+    }
+
+    static Sqlite read(Connection connection) throws SQLException {
+        String name = Queries.list(connection, "PRAGMA database_list", row -> row.getString("file"))
+                .get(0);
+        if (name == null || name.isEmpty()) {
+            String url = connection.getMetaData().getURL();
+            return new Sqlite(null, url.contains("cache=shared") ? url : System.identityHashCode(connection));
+        }
+        try {
+            Path file = Path.of(name);
+            // The memdb file system names a file that does not exist.
+            return Files.exists(file) ? new Sqlite(file.toRealPath(), file.toRealPath()) : new Sqlite(null, name);
+        } catch (IOException e) {
+            throw new SQLException("skiplocked: cannot resolve the path of the database file.", "HY000", e);
+        }
+    }
+
+    /** Workers queue for the one write lock, for which the real driver's three seconds are too few. */
+    @Override
+    public void start(Connection connection, boolean readCommitted) throws SQLException {
+        boolean chosen = connection.getMetaData().getURL().contains("busy_timeout");
+        if (!chosen && DRIVER_BUSY_TIMEOUT.equals(Queries.text(connection, "PRAGMA busy_timeout"))) {
+            Queries.run(connection, "PRAGMA busy_timeout = 60000");
+        }
+    }
+
+    @Override
+    public void imitate(Connection side) throws SQLException {
+        start(side, false);
+    }
+
+    @Override
+    public @Nullable String needsLease() {
+        return null;
+    }
+
+    /** Any result set that the application leaves open pins a snapshot. */
+    @Override
+    public Sight sight(int isolation) {
+        return file == null ? Sight.NEWEST : Sight.STALE;
+    }
+
+    @Override
+    public Failure classify(SQLException error) {
+        return Objects.toString(error.getMessage(), "").contains("(no such ") ? Failure.UNKNOWN_NAME : Failure.OTHER;
+    }
+}

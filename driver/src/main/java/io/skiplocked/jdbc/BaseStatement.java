@@ -1,0 +1,221 @@
+package io.skiplocked.jdbc;
+
+import io.skiplocked.claim.Claims;
+import io.skiplocked.connection.Binds;
+import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.Session;
+import io.skiplocked.connection.Work;
+import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.model.Ordinary;
+import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.Refusal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all three kinds of statement do alike. A text that needs nothing runs on the real statement.
+ * For any other, the driver runs the plan and holds the results, and the real one only keeps settings.
+ */
+public abstract class BaseStatement extends Unwrapping implements Statement {
+    final ConnectionWrapper connection;
+    final Session session;
+
+    private final Statement real;
+    private int type;
+    private int concurrency;
+    private int fetchSize;
+    private boolean closesOnCompletion;
+    /** Null if the real statement has the results. */
+    private @Nullable Results results;
+
+    private volatile @Nullable Execution execution;
+    private @Nullable ResultSetWrapper lastWrapped;
+
+    BaseStatement(ConnectionWrapper connection, Statement real) {
+        this.connection = connection;
+        this.session = connection.session;
+        this.real = real;
+    }
+
+    @Receives
+    @Override
+    Statement real() {
+        return real;
+    }
+
+    final BaseStatement askedFor(int resultType, int resultConcurrency) {
+        type = resultType;
+        concurrency = resultConcurrency;
+        return this;
+    }
+
+    /** Must come before the real statement runs an ordinary one. */
+    final void before(Ordinary statement) throws SQLException {
+        discardResults();
+        session.before(statement);
+    }
+
+    /** Runs an ordinary statement on the real one. */
+    final <T> T send(Ordinary statement, Work<T> call) throws SQLException {
+        try {
+            before(statement);
+            T result = call.run();
+            session.after(statement);
+            return result;
+        } catch (SQLException e) {
+            throw session.failed(e);
+        }
+    }
+
+    /** Has the driver run a plan. */
+    final Results run(Plan plan, Binds binds, Preparer preparer) throws SQLException {
+        discardResults();
+        Execution started = new Execution(session, binds, real.getQueryTimeout());
+        execution = started;
+        Results ran = new PlanRunner(this, started, preparer).run(plan);
+        results = ran;
+        return ran;
+    }
+
+    /** The same for {@code executeUpdate}, which must not lock rows that nobody will read. */
+    final long runUpdate(Plan plan, Binds binds, Preparer preparer) throws SQLException {
+        if (plan.steps.stream().anyMatch(ClaimStatements.class::isInstance)) {
+            throw Refusal.of("a claim returns rows, so it cannot run as an update", "Use executeQuery or execute");
+        }
+        return Math.max(0, run(plan, binds, preparer).updateCount());
+    }
+
+    final void show(Results ran) throws SQLException {
+        discardResults();
+        results = ran;
+    }
+
+    private void discardResults() throws SQLException {
+        Results last = results;
+        if (last != null) {
+            results = null;
+            last.close();
+        }
+        if (execution != null) {
+            execution = null;
+        }
+    }
+
+    final int rowsPerFetch() {
+        if (fetchSize == 0) {
+            return Claims.DEFAULT_FETCH_SIZE;
+        }
+        // MySQL's driver takes a negative size to mean row by row.
+        return Math.max(1, fetchSize);
+    }
+
+    final void copySettingsTo(Statement other) throws SQLException {
+        other.setMaxRows(real.getMaxRows());
+        if (fetchSize != 0) {
+            other.setFetchSize(real.getFetchSize());
+        }
+    }
+
+    /** The same wrapper each time for the same result set. */
+    final @Nullable ResultSet wrap(@Nullable ResultSet result) {
+        if (result != null && (lastWrapped == null || lastWrapped.real() != result)) {
+            lastWrapped = Wrappers.resultSet(session, this, result);
+        }
+        return result == null ? null : lastWrapped;
+    }
+
+    /** Called when the application closes one of this statement's result sets. */
+    final void completed() throws SQLException {
+        if (closesOnCompletion && results != null) {
+            close();
+        }
+    }
+
+    @Override
+    public Connection getConnection() {
+        return connection;
+    }
+
+    @Override
+    public @Nullable ResultSet getResultSet() throws SQLException {
+        return results == null ? wrap(real.getResultSet()) : results.resultSet();
+    }
+
+    @Override
+    public int getUpdateCount() throws SQLException {
+        return results == null ? real.getUpdateCount() : (int) results.updateCount();
+    }
+
+    @Override
+    public long getLargeUpdateCount() throws SQLException {
+        return results == null ? real.getLargeUpdateCount() : results.updateCount();
+    }
+
+    @Override
+    public boolean getMoreResults() throws SQLException {
+        return results == null ? real.getMoreResults() : results.next(false);
+    }
+
+    @Override
+    public boolean getMoreResults(int current) throws SQLException {
+        return results == null ? real.getMoreResults(current) : results.next(current == KEEP_CURRENT_RESULT);
+    }
+
+    @Override
+    public @Nullable ResultSet getGeneratedKeys() throws SQLException {
+        Statement change = results == null ? null : results.lastChange();
+        return wrap((change == null ? real : change).getGeneratedKeys());
+    }
+
+    @Override
+    public int getResultSetType() throws SQLException {
+        return type == 0 ? real.getResultSetType() : type;
+    }
+
+    @Override
+    public int getResultSetConcurrency() throws SQLException {
+        return concurrency == 0 ? real.getResultSetConcurrency() : concurrency;
+    }
+
+    final boolean scrolls() {
+        return type != 0 && type != ResultSet.TYPE_FORWARD_ONLY;
+    }
+
+    @Override
+    public void setFetchSize(int rows) throws SQLException {
+        // Oracle lets the fetch size exceed setMaxRows, and H2 and SQLite do not.
+        real.setFetchSize(real.getMaxRows() > 0 ? Math.min(rows, real.getMaxRows()) : rows);
+        fetchSize = rows;
+    }
+
+    @Override
+    public int getFetchSize() throws SQLException {
+        return fetchSize == 0 ? real.getFetchSize() : fetchSize;
+    }
+
+    @Override
+    public void closeOnCompletion() throws SQLException {
+        real.closeOnCompletion();
+        closesOnCompletion = true;
+    }
+
+    @Override
+    public void cancel() throws SQLException {
+        Execution running = execution;
+        if (running == null) {
+            real.cancel();
+        } else {
+            running.cancel();
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (Statement closing = real) {
+            discardResults();
+        }
+    }
+}

@@ -1,0 +1,232 @@
+package io.skiplocked.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import io.skiplocked.connection.Session;
+import io.skiplocked.connection.Transaction;
+import io.skiplocked.database.Sqlite;
+import io.skiplocked.sql.model.Plan;
+import java.sql.CallableStatement;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.concurrent.Executor;
+
+/** Plans each text, and tells the session of every call that ends a transaction or changes a setting. */
+public abstract class ConnectionWrapper extends Unwrapping implements Connection {
+    private interface Action {
+        void run() throws SQLException;
+    }
+
+    final Session session;
+
+    private final Connection real;
+    private final Transaction transaction;
+
+    ConnectionWrapper(Session session) {
+        this.session = session;
+        this.real = session.connection;
+        this.transaction = session.transaction;
+    }
+
+    @Receives
+    @Override
+    final Connection real() {
+        return real;
+    }
+
+    @Override
+    public Statement createStatement() throws SQLException {
+        return Wrappers.statement(this, real.createStatement());
+    }
+
+    @Override
+    public Statement createStatement(int type, int concurrency) throws SQLException {
+        return statement(type, concurrency, real::createStatement);
+    }
+
+    @Override
+    public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+        return statement(
+                type,
+                concurrency,
+                (realType, realConcurrency) -> real.createStatement(realType, realConcurrency, holdability));
+    }
+
+    private interface Creator {
+        Statement create(int type, int concurrency) throws SQLException;
+    }
+
+    /** A claim's result set scrolls and updates by itself, so the target need not support either. */
+    private Statement statement(int type, int concurrency, Creator creator) throws SQLException {
+        boolean supported = real.getMetaData().supportsResultSetConcurrency(type, concurrency)
+                || !(session.database() instanceof Sqlite);
+        Statement statement = supported ? creator.create(type, concurrency) : real.createStatement();
+        return Wrappers.statement(this, statement).askedFor(type, concurrency);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql) throws SQLException {
+        return prepare(sql, Connection::prepareStatement);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+        return prepare(sql, Preparer.returning(generatedKeys));
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int[] keyColumns) throws SQLException {
+        return prepare(sql, Preparer.returning(keyColumns));
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
+        return prepare(sql, Preparer.returning(keyColumns));
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
+        return askedFor(prepare(sql, (on, text) -> on.prepareStatement(text, type, concurrency)), type, concurrency);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
+        return askedFor(
+                prepare(sql, (on, text) -> on.prepareStatement(text, type, concurrency, holdability)),
+                type,
+                concurrency);
+    }
+
+    @Override
+    public CallableStatement prepareCall(String sql) throws SQLException {
+        return call(sql, Connection::prepareCall);
+    }
+
+    @Override
+    public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+        return askedFor(call(sql, (on, text) -> on.prepareCall(text, type, concurrency)), type, concurrency);
+    }
+
+    @Override
+    public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException {
+        return askedFor(
+                call(sql, (on, text) -> on.prepareCall(text, type, concurrency, holdability)), type, concurrency);
+    }
+
+    private PreparedStatement prepare(String sql, Preparer preparer) throws SQLException {
+        Plan plan = session.plan(sql, true);
+        return plan.direct == null
+                ? Wrappers.recorded(this, real.createStatement(), sql, plan, preparer)
+                : Wrappers.prepared(this, preparer.prepare(real, plan.direct.sql.text), plan);
+    }
+
+    private CallableStatement call(String sql, Preparer preparer) throws SQLException {
+        Plan plan = session.plan(sql, true);
+        return plan.direct == null
+                ? Wrappers.recordedCall(this, real.createStatement(), sql, plan, Connection::prepareStatement)
+                : Wrappers.callable(this, (CallableStatement) preparer.prepare(real, plan.direct.sql.text), plan);
+    }
+
+    private static <T extends Statement> T askedFor(T statement, int type, int concurrency) {
+        ((BaseStatement) statement).askedFor(type, concurrency);
+        return statement;
+    }
+
+    @Override
+    public String nativeSQL(String sql) throws SQLException {
+        Plan plan = session.plan(sql, false);
+        return plan.direct != null
+                ? real.nativeSQL(plan.direct.sql.text)
+                : plan.steps.stream().flatMap(step -> step.describe().stream()).collect(joining(";\n"));
+    }
+
+    @Override
+    public DatabaseMetaData getMetaData() throws SQLException {
+        return Wrappers.metaData(this, real.getMetaData());
+    }
+
+    @Override
+    public boolean getAutoCommit() throws SQLException {
+        session.requireOpen();
+        return transaction.isAutoCommit();
+    }
+
+    @Override
+    public void setAutoCommit(boolean on) throws SQLException {
+        run(() -> transaction.setAutoCommit(on));
+    }
+
+    @Override
+    public void commit() throws SQLException {
+        run(transaction.isOpen() ? transaction::commit : real::commit);
+    }
+
+    @Override
+    public void rollback() throws SQLException {
+        run(transaction.isOpen() ? transaction::rollback : real::rollback);
+    }
+
+    @Override
+    public Savepoint setSavepoint() throws SQLException {
+        return session.exclusively(() -> transaction.savepoints().set(null));
+    }
+
+    @Override
+    public Savepoint setSavepoint(String name) throws SQLException {
+        return session.exclusively(() -> transaction.savepoints().set(name));
+    }
+
+    @Override
+    public void rollback(Savepoint savepoint) throws SQLException {
+        run(() -> transaction.savepoints().rollbackTo(savepoint));
+    }
+
+    @Override
+    public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+        run(() -> transaction.savepoints().release(savepoint));
+    }
+
+    @Override
+    public void setTransactionIsolation(int level) throws SQLException {
+        run(() -> session.setIsolation(level));
+    }
+
+    @Override
+    public void setCatalog(String catalog) throws SQLException {
+        real.setCatalog(catalog);
+        session.settingsChanged();
+    }
+
+    @Override
+    public void setSchema(String schema) throws SQLException {
+        real.setSchema(schema);
+        session.settingsChanged();
+    }
+
+    @Override
+    public boolean isClosed() throws SQLException {
+        return session.isClosed() || real.isClosed();
+    }
+
+    @Override
+    public void close() throws SQLException {
+        session.close();
+    }
+
+    @Override
+    public void abort(Executor executor) throws SQLException {
+        session.abort(executor);
+    }
+
+    private void run(Action action) throws SQLException {
+        session.exclusively(() -> {
+            action.run();
+            return true;
+        });
+    }
+}

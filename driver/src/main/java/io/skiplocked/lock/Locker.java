@@ -1,0 +1,107 @@
+package io.skiplocked.lock;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.Key;
+import io.skiplocked.connection.Row;
+import io.skiplocked.connection.Session;
+import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.claim.TableStatements;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Locks rows of one table for one claim: first the gate, if there is one, then the row lock. */
+public final class Locker {
+    public final TableStatements table;
+    public final Holdings holdings;
+
+    private final Execution execution;
+    private final Session session;
+    private final ClaimStatements claim;
+    private final @Nullable Gate gate;
+    private final @Nullable RowLock rowLock;
+
+    Locker(
+            Execution execution,
+            ClaimStatements claim,
+            TableStatements table,
+            Holdings holdings,
+            @Nullable Gate gate,
+            @Nullable RowLock rowLock) {
+        this.execution = execution;
+        this.session = execution.session;
+        this.claim = claim;
+        this.table = table;
+        this.holdings = holdings;
+        this.gate = gate;
+        this.rowLock = rowLock;
+    }
+
+    /** Locks the first rows that are free and pass the table's own filter, and at most so many. */
+    public Attempt take(List<Key> keys, int most, boolean withColumns) throws SQLException {
+        List<Key> reached;
+        List<Row> rows;
+        if (gate == null && keys.size() > most && table.canLockFirst()) {
+            rows = Attempt.inOrder(
+                    ((SkippingRowLock) requireNonNull(rowLock)).lockFirst(keys, most, withColumns), keys);
+            reached = Row.keys(rows);
+        } else {
+            reached = gate == null ? keys.subList(0, Math.min(most, keys.size())) : gate.take(keys, most);
+            rows = reached.isEmpty() ? List.of() : Attempt.inOrder(lock(reached, withColumns), reached);
+        }
+        List<Key> locked = Row.keys(rows);
+        if (!rows.isEmpty()) {
+            session.transaction.locked();
+        }
+        if (gate != null && locked.size() != reached.size()) {
+            gate.giveBack(without(reached, locked));
+        }
+        int tried = reached.size() < most ? keys.size() : keys.indexOf(reached.get(reached.size() - 1)) + 1;
+        return new Attempt(rows, tried, without(keys.subList(0, tried), locked));
+    }
+
+    private List<Row> lock(List<Key> keys, boolean withColumns) throws SQLException {
+        if (rowLock != null) {
+            return rowLock.lock(session.connection, keys, withColumns);
+        }
+        int count = ClaimStatements.padded(keys.size());
+        return session.current(on -> execution.rows(
+                on, withColumns ? claim.read(count) : table.check(count), Key.arguments(0, keys), table.keyWidth()));
+    }
+
+    /** Lets go of rows of the last {@link #take}, unless a row lock holds them anyway. */
+    public void giveBack(List<Key> keys) throws SQLException {
+        if (gate != null && rowLock == null) {
+            gate.giveBack(keys);
+        }
+    }
+
+    /** The keys whose rows no other transaction holds, found without keeping a lock. */
+    public List<Key> free(List<Key> keys) throws SQLException {
+        List<Key> open = gate == null ? keys : gate.free(keys);
+        RowLock probe = rowLock;
+        if (probe == null || open.isEmpty()) {
+            return open;
+        }
+        return session.peers().writers.use(side -> Row.closeAll(probe.lock(side, open, false)));
+    }
+
+    /** Waits in the server for a row, where it can, so that the server sees a deadlock. */
+    public void await(Key key) throws SQLException {
+        if (rowLock != null && table.table.info.key() != null) {
+            session.transaction.beforeWrite();
+            execution.keys(session.connection, table.await(1), Key.arguments(0, List.of(key)), table.keyWidth());
+        }
+    }
+
+    public static List<Key> without(List<Key> keys, Collection<Key> others) {
+        List<Key> rest = new ArrayList<>(keys);
+        rest.removeAll(new HashSet<>(others));
+        return rest;
+    }
+}

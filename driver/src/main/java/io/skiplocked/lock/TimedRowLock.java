@@ -1,0 +1,131 @@
+package io.skiplocked.lock;
+
+import static java.util.Objects.requireNonNull;
+
+import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.Key;
+import io.skiplocked.connection.Row;
+import io.skiplocked.database.Failure;
+import io.skiplocked.database.MySql;
+import io.skiplocked.database.Queries;
+import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.claim.TableStatements;
+import io.skiplocked.sql.model.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How MySQL 5.7 and MariaDB before 10.6 try a row: they wait for it under a timer. The gate keeps
+ * claimers apart, so only a row that is locked in some other way makes the timer fire.
+ */
+class TimedRowLock implements RowLock {
+    static final String SAVEPOINT = "SAVEPOINT skiplocked_try";
+
+    private static final int FIRST_MILLIS = 2;
+    private static final int GROWTH = 4;
+    private static final int LONGEST_MILLIS = 1000;
+    private static final int KEYS_PER_MILLI = 16;
+
+    final Execution execution;
+    final TableStatements table;
+
+    private final Holdings holdings;
+
+    TimedRowLock(Execution execution, TableStatements table, Holdings holdings) {
+        this.execution = execution;
+        this.table = table;
+        this.holdings = holdings;
+    }
+
+    @Override
+    public List<Row> lock(Connection on, List<Key> keys, boolean withColumns) throws SQLException {
+        if (keys.size() > 1 && locksMany() && keys.stream().noneMatch(holdings::wasHeldOutside)) {
+            List<Row> all = attempt(on, keys, withColumns, FIRST_MILLIS + keys.size() / KEYS_PER_MILLI);
+            if (all != null) {
+                return all;
+            }
+        }
+        List<Row> rows = new ArrayList<>();
+        for (Key key : keys) {
+            rows.addAll(lockOne(on, key, withColumns));
+        }
+        return rows;
+    }
+
+    /**
+     * On a busy server the timer also fires on free rows. A row counts as held only if it fired
+     * twice, or the row was held just before, and the server counted a lock wait in the last try.
+     */
+    private List<Row> lockOne(Connection on, Key key, boolean withColumns) throws SQLException {
+        long waits = holdings.wasHeldOutside(key) ? MySql.rowLockWaits(on) : -1;
+        for (int millis = FIRST_MILLIS; ; millis = Math.min(millis * GROWTH, LONGEST_MILLIS)) {
+            List<Row> rows = attempt(on, List.of(key), withColumns, millis);
+            if (rows != null) {
+                holdings.heldOutside(key, false);
+                return rows;
+            }
+            long before = waits;
+            waits = MySql.rowLockWaits(on);
+            if (before >= 0 && waits != before) {
+                holdings.heldOutside(key, true);
+                return List.of();
+            }
+        }
+    }
+
+    boolean locksMany() {
+        return true;
+    }
+
+    /** One try, which gives null if the timer fired. */
+    @Nullable
+    List<Row> attempt(Connection on, List<Key> keys, boolean withColumns, int millis) throws SQLException {
+        boolean guarded = isOwn(on) && execution.session.transaction.hasSomethingToLose();
+        if (guarded) {
+            Queries.run(on, SAVEPOINT);
+        }
+        Sql sql = execution
+                .session
+                .database()
+                .target
+                .timed(table.lock(ClaimStatements.padded(keys.size()), withColumns), millis);
+        try {
+            return noted(on, execution.rows(on, requireNonNull(sql), Key.arguments(0, keys), table.keyWidth()));
+        } catch (SQLException e) {
+            Failure failure = execution.session.database().classify(e);
+            if (failure != Failure.TIMER && (failure != Failure.DEADLOCK || guarded)) {
+                throw e;
+            }
+            if (guarded) {
+                useSavepoint(on, "RELEASE " + SAVEPOINT);
+            }
+            return null;
+        }
+    }
+
+    final List<Row> noted(Connection on, List<Row> rows) {
+        if (isOwn(on) && !rows.isEmpty()) {
+            execution.session.transaction.locked();
+        }
+        return rows;
+    }
+
+    /** The timer's error can hide a deadlock. If the savepoint is gone, so is the transaction. */
+    final void useSavepoint(Connection on, String sql) throws SQLException {
+        try {
+            Queries.run(on, sql);
+        } catch (SQLException e) {
+            if (isOwn(on) && execution.session.database().classify(e) == Failure.NO_SAVEPOINT) {
+                throw execution.session.lost("the server chose it to end a deadlock", e);
+            }
+            throw e;
+        }
+    }
+
+    private boolean isOwn(Connection on) {
+        return on == execution.session.connection;
+    }
+}

@@ -1,0 +1,64 @@
+package io.skiplocked.sql;
+
+import io.skiplocked.sql.model.Catalog;
+import io.skiplocked.sql.model.Ordinary;
+import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.Refusal;
+import io.skiplocked.sql.model.Source;
+import io.skiplocked.sql.model.Sql;
+import io.skiplocked.sql.model.Step;
+import io.skiplocked.sql.rule.Mentions;
+import io.skiplocked.sql.source.Effects;
+import io.skiplocked.sql.source.Sources;
+import io.skiplocked.sql.target.Target;
+import io.skiplocked.sql.text.Token;
+import io.skiplocked.sql.text.Tokens;
+import io.skiplocked.sql.tree.Spelled;
+import io.skiplocked.sql.tree.Translation;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what the driver does for a text. It keeps no state, so any thread may use it. */
+public final class Planner {
+    private final Target target;
+    private final @Nullable Source source;
+    private final boolean rownumCountsUnlocked;
+
+    /** Without a source, each text is taken for Oracle's unless it shows otherwise. */
+    public Planner(Target target, @Nullable Source source, boolean rownumCountsUnlocked) {
+        this.target = target;
+        this.source = source;
+        this.rownumCountsUnlocked = rownumCountsUnlocked;
+    }
+
+    public Plan plan(String sql, Catalog catalog) throws SQLException {
+        Sources text = Sources.scan(sql, source, target);
+        int markers = text.tokens.count(Token.Kind.MARKER);
+        boolean whole = !text.tokens.has(";") || Effects.isProcedural(text.tokens);
+        List<Tokens> statements = whole ? List.of(text.tokens) : text.tokens.split(";");
+        List<Step> steps = new ArrayList<>(1);
+        boolean asTyped = !text.tokens.at(0, ";") && !sql.startsWith("\uFEFF");
+        for (Tokens statement : statements) {
+            Translation translation = new Translation(target, catalog, text.reading.source, markers);
+            StatementPlanner planner =
+                    new StatementPlanner(sql, text, new Mentions(statement, translation), rownumCountsUnlocked);
+            steps.addAll(guarded(planner));
+            asTyped &= planner.isUnchanged();
+        }
+        if (asTyped && steps.size() == 1) {
+            Ordinary only = (Ordinary) steps.get(0);
+            steps.set(0, new Ordinary(new Sql(sql, only.sql.slots), only.effect, only.commits));
+        }
+        return new Plan(steps, text.reading, markers);
+    }
+
+    private static List<Step> guarded(StatementPlanner planner) throws SQLException {
+        try {
+            return planner.plan();
+        } catch (StackOverflowError | Spelled.TooDeepException e) {
+            throw Refusal.of("the statement nests or chains too many operations to be translated", "Simplify it");
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package io.skiplocked.sql.claim;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import io.skiplocked.sql.model.Amount;
+import io.skiplocked.sql.model.Claim;
+import io.skiplocked.sql.model.ClaimedTable;
+import io.skiplocked.sql.model.Range;
+import io.skiplocked.sql.model.Selection;
+import io.skiplocked.sql.model.Slot;
+import io.skiplocked.sql.model.Sql;
+import io.skiplocked.sql.model.Step;
+import io.skiplocked.sql.target.Target;
+import io.skiplocked.sql.tree.Nodes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The statements that find and read a claim's rows. Each selects the rows' keys last. Its first
+ * argument is a row limit, and the values of {@link #padded} many keys follow.
+ */
+public final class ClaimStatements implements Step {
+    /** The most keys that one statement takes. */
+    public static final int MAX_KEYS = 256;
+
+    public final Claim claim;
+    /** One for each table of the claim. */
+    public final List<TableStatements> tables;
+
+    private final Spellings spellings;
+    private final Target target;
+    private final Keys keys;
+    private final Sql scan;
+
+    ClaimStatements(Claim claim, Target target, List<Slot> claimSlots) {
+        this.claim = claim;
+        this.target = target;
+        List<Slot> slots = new ArrayList<>(claimSlots);
+        List<String> windowLimits =
+                claim.windows.stream().map(window -> limit(window.range, slots)).collect(toList());
+        this.spellings = new Spellings(target, slots);
+        this.keys = new Keys(claim.tables, target, slots.size());
+        List<TableStatements> perTable = new ArrayList<>();
+        int offset = 0;
+        for (ClaimedTable table : claim.tables) {
+            TableStatements statements = new TableStatements(claim, table, offset, spellings);
+            perTable.add(statements);
+            offset += statements.keyWidth();
+        }
+        this.tables = List.copyOf(perTable);
+        this.scan = spellings.spell(scanText(windowLimits));
+    }
+
+    /** How many keys a statement for so many has room for; the last is repeated. Few shapes result. */
+    public static int padded(int keys) {
+        return keys <= 16 ? keys : (keys + 7) / 8 * 8;
+    }
+
+    public int keyWidth() {
+        return keys.width();
+    }
+
+    /** Lists candidates in order, without locking. */
+    public Sql scan() {
+        return scan;
+    }
+
+    /** Selects those of the candidates that are still eligible, without locking. */
+    public Sql check(int count) {
+        return spellings.of(() -> byKey(keys.portable(), from(), count), "check", count);
+    }
+
+    /** Reads rows that are locked, if they are still eligible. */
+    public Sql read(int count) {
+        return spellings.of(() -> byKey(selectList(), from(), count), "read", count);
+    }
+
+    /** The same for a transaction on an InnoDB snapshot, in which only a locking read is current. */
+    public Sql readPastSnapshot(int count) {
+        return spellings.of(
+                () -> byKey(selectList(), from(table -> table.current(count, keys.width())), count), "current", count);
+    }
+
+    /** Reads one row again, whatever has been done to it. */
+    public Sql reread() {
+        return spellings.of(() -> "SELECT " + selectList() + " FROM " + from() + " WHERE " + keys.match(1), "reread");
+    }
+
+    /** Selects no rows, for the sake of their metadata. */
+    public Sql columns() {
+        return spellings.of(() -> "SELECT " + selectList() + " FROM " + from() + " WHERE 1 = 0", "columns");
+    }
+
+    @Override
+    public List<String> describe() {
+        return List.of(scan.text, read(1).text);
+    }
+
+    private String selectList() {
+        return claim.columns + ", " + keys.portable();
+    }
+
+    private String byKey(String selectList, String from, int count) {
+        return "SELECT " + selectList + " FROM " + from + " WHERE " + keys.match(count)
+                + Spellings.andChecked(claim.recheck);
+    }
+
+    private String from() {
+        return from(statements -> statements.table.from());
+    }
+
+    private String from(java.util.function.Function<TableStatements, String> naming) {
+        String from = claim.from;
+        for (int i = 0; i < tables.size(); i++) {
+            from = from.replace(Claim.placeholder(i), naming.apply(tables.get(i)));
+        }
+        return from;
+    }
+
+    /** Each window narrows the next. The last is the scan itself, unless the claim narrows or sorts it. */
+    private String scanText(List<String> windowLimits) {
+        String picked = "";
+        List<String> stored = keys.stored();
+        for (int i = 0; i < claim.windows.size(); i++) {
+            Selection window = claim.windows.get(i);
+            if (i == claim.windows.size() - 1
+                    && window.filter.equals(claim.selection.filter)
+                    && window.order.equals(claim.selection.order)) {
+                return select(keys.portable(), window, picked) + windowLimits.get(i);
+            }
+            String columns = IntStream.range(0, stored.size())
+                    .mapToObj(part -> stored.get(part) + " AS " + Keys.LABEL + part)
+                    .collect(joining(", "));
+            picked = "(" + Nodes.commas(stored) + ") IN (SELECT * FROM (" + select(columns, window, picked)
+                    + windowLimits.get(i) + ") skiplocked_window)";
+        }
+        return select(keys.portable(), claim.selection, picked) + target.limit(keys.limit(), null);
+    }
+
+    private String select(String columns, Selection selection, String picked) {
+        String filter = picked.isEmpty() || selection.filter.isEmpty()
+                ? picked + selection.filter
+                : picked + " AND (" + selection.filter + ")";
+        return "SELECT " + columns + " FROM " + from() + Nodes.clause("WHERE", filter)
+                + Nodes.clause("ORDER BY", selection.order.isEmpty() ? keyOrder() : selection.order);
+    }
+
+    /** A table without a key has no order but that of its storage. */
+    private String keyOrder() {
+        return claim.tables.stream().anyMatch(table -> table.info.key() == null) ? "" : Nodes.commas(keys.stored());
+    }
+
+    private String limit(Range range, List<Slot> slots) {
+        return target.limit(count(range.count, slots), range.offset.is(0) ? null : count(range.offset, slots));
+    }
+
+    private static String count(Amount amount, List<Slot> slots) {
+        slots.add(Slot.ofAmount(amount));
+        return "?" + slots.size();
+    }
+}

@@ -1,0 +1,22 @@
+package io.skiplocked.sql.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the driver does for one SQL text. */
+public final class Plan {
+    public final List<Step> steps;
+    public final Reading reading;
+    /** How many markers the application's text has. */
+    public final int markers;
+    /** The statement, if the real driver can run the plan alone with the application's binds. */
+    public final @Nullable Ordinary direct;
+
+    public Plan(List<Step> steps, Reading reading, int markers) {
+        this.steps = List.copyOf(steps);
+        this.reading = reading;
+        this.markers = markers;
+        Step only = steps.size() == 1 ? steps.get(0) : null;
+        this.direct = only instanceof Ordinary && ((Ordinary) only).sql.keepsMarkers(markers) ? (Ordinary) only : null;
+    }
+}

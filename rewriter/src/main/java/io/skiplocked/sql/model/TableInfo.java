@@ -1,0 +1,74 @@
+package io.skiplocked.sql.model;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What the catalog knows about a table. */
+public final class TableInfo {
+    /** A table's special properties. */
+    public enum Trait {
+        VIEW,
+        /** Stored by an engine that cannot roll back, such as MyISAM. */
+        NO_TRANSACTIONS,
+        /** Sessions see different rows in it: it is temporary, or has row security. */
+        PER_SESSION
+    }
+
+    public final String schema;
+    public final String name;
+    public final List<ColumnInfo> columns;
+    /** The primary key first, if there is one. */
+    public final List<IndexInfo> indexes;
+
+    private final Set<Trait> traits;
+    private final Map<String, ColumnInfo> byName = new HashMap<>();
+
+    public TableInfo(String schema, String name, List<ColumnInfo> columns, List<IndexInfo> indexes, Set<Trait> traits) {
+        this.schema = schema;
+        this.name = name;
+        this.columns = List.copyOf(columns);
+        this.indexes = List.copyOf(indexes);
+        this.traits = Set.copyOf(traits);
+        columns.forEach(column -> byName.put(column.name, column));
+        columns.forEach(column -> byName.putIfAbsent(column.name.toUpperCase(Locale.ROOT), column));
+    }
+
+    public boolean is(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** The column of that spelling, else of that name in any case. */
+    public @Nullable ColumnInfo column(String columnName) {
+        ColumnInfo exact = byName.get(columnName);
+        return exact != null ? exact : byName.get(columnName.toUpperCase(Locale.ROOT));
+    }
+
+    /** The columns that {@code SELECT *} shows to the application. */
+    public List<ColumnInfo> visibleColumns() {
+        return columns.stream()
+                .filter(column -> !column.is(ColumnInfo.Trait.INVISIBLE))
+                .collect(toList());
+    }
+
+    /** The primary key, else a unique index without nulls. */
+    public @Nullable IndexInfo key() {
+        return indexes.stream().filter(IndexInfo::identifiesRows).findFirst().orElse(null);
+    }
+
+    public String qualifiedName() {
+        return schema + "." + name;
+    }
+
+    /** Everything that a plan may depend on. */
+    @Override
+    public String toString() {
+        return qualifiedName() + new TreeSet<>(traits) + columns + indexes;
+    }
+}
