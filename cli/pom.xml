@@ -27,6 +27,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>2.20.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
       <scope>runtime</scope>
@@ -59,6 +64,7 @@
                 <includes>
                   <include>io.skiplocked:skiplocked-driver</include>
                   <include>info.picocli:picocli</include>
+                  <include>com.fasterxml.jackson.*:*</include>
                   <include>org.xerial:sqlite-jdbc</include>
                   <include>org.postgresql:postgresql</include>
                   <include>org.mariadb.jdbc:mariadb-java-client</include>

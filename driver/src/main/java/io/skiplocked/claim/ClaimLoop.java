@@ -57,7 +57,7 @@ final class ClaimLoop {
     void fetch(int wanted, List<Row> rows) throws SQLException {
         Object page = null;
         boolean outOfTurn = false;
-        while (rows.size() < wanted && candidates.refill(wanted - rows.size())) {
+        while (rows.size() < wanted && candidates.refill(wanted - rows.size() + spare)) {
             execution.check();
             int needed = Math.min(wanted - rows.size(), ClaimStatements.MAX_KEYS);
             boolean lastResort = candidates.isAtLastResort();

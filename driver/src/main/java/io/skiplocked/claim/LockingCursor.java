@@ -8,6 +8,7 @@ import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.model.Amount;
 import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Range;
+import io.skiplocked.sql.model.Selection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -40,7 +41,13 @@ final class LockingCursor implements Cursor {
         this.fetchSize = fetchSize;
         Range range = claim.claim.selection.range;
         this.offset = range.offset.rows(execution.binds);
-        this.allowed = Math.min(Amount.UNLIMITED, offset + Math.min(maxRows, range.count.rows(execution.binds)));
+        this.allowed = Math.min(
+                Amount.UNLIMITED - ClaimStatements.MAX_KEYS,
+                offset + Math.min(maxRows, range.count.rows(execution.binds)));
+        // Some targets reject a limit of 0.
+        for (Selection window : claim.claim.windows) {
+            allowed = window.range.count.rows(execution.binds) == 0 ? 0 : allowed;
+        }
         this.fetchesAll =
                 !transaction.isOpen() || !range.isAll() || claim.claim.locking.onConflict != Locking.OnConflict.SKIP;
         this.loop = new ClaimLoop(execution, claim, fetchesAll || allowed <= fetchSize);

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The values bound to a statement's markers, by the application's numbering. */
 public final class Binds implements Amount.Numbers {
+    public static final Binds NONE = new Binds(0);
+
     private final @Nullable Bind[] binds;
 
     public Binds(int markers) {

@@ -148,7 +148,7 @@ public final class Execution {
 
     /** Binds and executes, and returns whether there is a result set. */
     public boolean run(PreparedStatement statement, Sql sql, List<?> arguments) throws SQLException {
-        bind(statement, sql, arguments);
+        bind(statement, sql, binds, arguments);
         // MariaDB's driver would put its timer around the one that the statement already has.
         if (timeoutSeconds > 0 && !sql.text.startsWith("SET STATEMENT")) {
             statement.setQueryTimeout(
@@ -163,7 +163,7 @@ public final class Execution {
         }
     }
 
-    public void bind(PreparedStatement statement, Sql sql, List<?> arguments) throws SQLException {
+    public static void bind(PreparedStatement statement, Sql sql, Binds binds, List<?> arguments) throws SQLException {
         Slot.Binder binder = new Slot.Binder() {
             @Override
             public void marker(int marker, int position) throws SQLException {

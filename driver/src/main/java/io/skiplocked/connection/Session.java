@@ -122,11 +122,7 @@ public final class Session {
 
     public void setIsolation(int level) throws SQLException {
         // A transaction that is under way keeps its level, unless it has nothing to lose.
-        if (transaction.isOpen()
-                && !transaction.hasSomethingToLose()
-                && transaction.progress() != Transaction.Progress.FRESH) {
-            transaction.undo();
-        }
+        transaction.dropIfIdle();
         int running = transaction.hasSomethingToLose() ? isolation() : Connection.TRANSACTION_NONE;
         if (transaction.hasSomethingToLose() && database().commitsOnIsolationChange()) {
             transaction.commit();
@@ -145,6 +141,11 @@ public final class Session {
             isolation = connection.getTransactionIsolation();
         }
         return isolation;
+    }
+
+    /** Whether the transaction may have locked rows other than by claiming them. Under SERIALIZABLE, InnoDB's reads do. */
+    public boolean mayHoldUnclaimedRows() throws SQLException {
+        return transaction.hasWritten() || isolation() == Connection.TRANSACTION_SERIALIZABLE;
     }
 
     public Database.Sight sight() throws SQLException {

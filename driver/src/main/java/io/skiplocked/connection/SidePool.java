@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import io.skiplocked.database.Database;
 import io.skiplocked.database.Sqlite;
+import io.skiplocked.sql.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.locks.ReentrantLock;
@@ -64,7 +65,9 @@ public final class SidePool {
         config.setDataSource(new ConnectorDataSource(this::connect));
         config.setAutoCommit(autoCommit);
         if (!(database instanceof Sqlite)) {
-            config.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+            // Without a lock to try, a snapshot is what makes a write to a held row fail instead of wait.
+            boolean snapshots = !autoCommit && database.target.rowLocks == Target.RowLocks.NONE;
+            config.setTransactionIsolation(snapshots ? "TRANSACTION_SERIALIZABLE" : "TRANSACTION_READ_COMMITTED");
         }
         config.setMaximumPoolSize(SIZE);
         config.setMinimumIdle(0);
@@ -76,7 +79,8 @@ public final class SidePool {
         return config;
     }
 
-    private Connection connect() throws SQLException {
+    /** A connection outside the pool, in auto-commit, for work that changes its settings. */
+    public Connection connect() throws SQLException {
         Connection connection = endpoint.connector.connect();
         try {
             connection.setAutoCommit(true);

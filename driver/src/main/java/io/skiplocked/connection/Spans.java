@@ -1,5 +1,7 @@
 package io.skiplocked.connection;
 
+import static java.util.stream.Collectors.toList;
+
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -37,6 +39,14 @@ final class Spans {
     Span split() {
         split = true;
         return open.peekLast();
+    }
+
+    <T extends Hold> List<T> holds(Class<T> kind) {
+        return open.stream()
+                .flatMap(span -> span.holds().stream())
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .collect(toList());
     }
 
     void beforeCommit() throws SQLException {

@@ -3,9 +3,15 @@ package io.skiplocked.connection;
 import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.model.Effect;
 import io.skiplocked.sql.model.Ordinary;
+import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A session's transaction. Every way in which one ends leads through here, to {@link #ended}. */
 public final class Transaction {
@@ -33,6 +39,10 @@ public final class Transaction {
     private int begun;
 
     private Progress progress = Progress.FRESH;
+    /** The names of the tables that the application's statements have mentioned, in upper case. */
+    private final Set<String> touched = new HashSet<>();
+
+    private @Nullable Object lastTouched;
     private boolean locked;
     private int isolation = Connection.TRANSACTION_NONE;
 
@@ -63,6 +73,22 @@ public final class Transaction {
     /** Whether a rollback would take anything from the application. */
     public boolean hasSomethingToLose() {
         return locked || progress.compareTo(Progress.SET_UP) >= 0;
+    }
+
+    public boolean hasTouched(TableInfo table) {
+        return touched.contains(table.name.toUpperCase(Locale.ROOT));
+    }
+
+    /** Ends a transaction in which only the driver has read, so that it holds no table open. */
+    public void dropIfIdle() throws SQLException {
+        if (progress == Progress.POLLED && !locked) {
+            undo();
+        }
+    }
+
+    /** What the open spans hold of one kind. */
+    public <T extends Hold> List<T> holds(Class<T> kind) {
+        return spans.holds(kind);
     }
 
     Progress progress() {
@@ -100,6 +126,10 @@ public final class Transaction {
     void before(Ordinary statement) throws SQLException {
         if (statement.commits && isOpen() && (begun > 0 || !spans.isEmpty())) {
             commit();
+        }
+        if (statement.tables != lastTouched && !statement.tables.isEmpty()) {
+            lastTouched = statement.tables;
+            touched.addAll(statement.tables);
         }
         if (statement.effect == Effect.WRITE || statement.effect == Effect.SCHEMA) {
             beforeWrite();
@@ -273,6 +303,8 @@ public final class Transaction {
         }
         savepoints.clear();
         progress = Progress.FRESH;
+        touched.clear();
+        lastTouched = null;
         locked = false;
         isolation = Connection.TRANSACTION_NONE;
         session.transactionEnded();

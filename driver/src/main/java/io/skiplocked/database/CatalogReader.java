@@ -1,6 +1,7 @@
 package io.skiplocked.database;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.model.IndexInfo;
@@ -93,17 +94,33 @@ public class CatalogReader {
     List<ColumnInfo> columns(Connection connection, Found table) throws SQLException {
         DatabaseMetaData metaData = connection.getMetaData();
         return Queries.all(
-                metaData.getColumns(null, pattern(metaData, table.schema), pattern(metaData, table.name), "%"), row -> {
-                    Set<ColumnInfo.Trait> traits = EnumSet.noneOf(ColumnInfo.Trait.class);
-                    if (row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls) {
-                        traits.add(ColumnInfo.Trait.NULLABLE);
-                    }
-                    return new ColumnInfo(
-                            row.getString("COLUMN_NAME"),
-                            type(row.getInt("DATA_TYPE")),
-                            row.getString("TYPE_NAME"),
-                            traits);
-                });
+                metaData.getColumns(null, pattern(metaData, table.schema), pattern(metaData, table.name), "%"),
+                row -> new ColumnInfo(
+                        row.getString("COLUMN_NAME"),
+                        type(row.getInt("DATA_TYPE")),
+                        row.getString("TYPE_NAME"),
+                        traits(row.getInt("NULLABLE") != DatabaseMetaData.columnNoNulls, false, false, false)));
+    }
+
+    /** The names of a schema's tables that have a column of that spelling. */
+    public List<String> tablesWith(Connection connection, String schema, String column) throws SQLException {
+        DatabaseMetaData metaData = connection.getMetaData();
+        return Queries.all(
+                metaData.getColumns(null, pattern(metaData, schema), "%", pattern(metaData, column)),
+                row -> row.getString("TABLE_NAME"));
+    }
+
+    static Set<ColumnInfo.Trait> traits(boolean nullable, boolean invisible, boolean selfUpdating, boolean generated) {
+        Map<ColumnInfo.Trait, Boolean> present = Map.of(
+                ColumnInfo.Trait.NULLABLE,
+                nullable,
+                ColumnInfo.Trait.INVISIBLE,
+                invisible,
+                ColumnInfo.Trait.SELF_UPDATING,
+                selfUpdating,
+                ColumnInfo.Trait.GENERATED,
+                generated);
+        return present.keySet().stream().filter(present::get).collect(toSet());
     }
 
     /** The parts of every index, in order, with the primary key's first. */
@@ -185,13 +202,13 @@ public class CatalogReader {
         }
     }
 
-    /** The kind of value behind a type name of MySQL or SQLite, whose drivers' JDBC types mislead. */
+    /** The kind of value behind a type name of MySQL, SQLite or H2. */
     static ValueType type(String declared) {
         String name = declared.toLowerCase(Locale.ROOT).replaceFirst("[ (].*", "");
         if (name.matches("(tiny|small|medium|big)?int(eger)?")) {
             return ValueType.INTEGER;
         }
-        if (name.matches("decimal|numeric|number")) {
+        if (name.matches("decimal|decfloat|numeric|number")) {
             return ValueType.DECIMAL;
         }
         if (name.matches("float|double|real")) {

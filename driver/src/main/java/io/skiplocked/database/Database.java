@@ -1,5 +1,6 @@
 package io.skiplocked.database;
 
+import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.target.Target;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -48,8 +49,23 @@ public class Database {
                 return Sqlite.read(connection);
             default:
                 Target target = Target.standard(product, !metaData.dataDefinitionCausesTransactionCommit());
+                requireRowVersions(connection, product);
                 return new Database(target, new CatalogReader(), connection.getSchema());
         }
+    }
+
+    /** In HSQLDB's default mode, a side connection would wait for ever for the application's own table lock. */
+    private static void requireRowVersions(Connection connection, String product) throws SQLException {
+        if (product.startsWith("HSQL") && !"MVCC".equals(Queries.text(connection, "VALUES TRANSACTION_CONTROL()"))) {
+            throw Refusal.of(
+                    "this HSQLDB locks whole tables",
+                    "Add ;hsqldb.tx=mvcc to its URL, or run SET DATABASE TRANSACTION CONTROL MVCC");
+        }
+    }
+
+    /** Makes a connection's DDL give up after waiting so long for its table, and returns false if it cannot. */
+    public boolean boundTableWaits(Connection connection, int seconds) throws SQLException {
+        return false;
     }
 
     /** Readies a new connection of the application. */

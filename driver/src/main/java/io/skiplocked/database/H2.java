@@ -1,14 +1,16 @@
 package io.skiplocked.database;
 
+import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.target.H2Target;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** H2. */
 final class H2 extends Database {
     H2(Connection connection) throws SQLException {
-        super(new H2Target(), new CatalogReader(), connection.getSchema(), privateTo(connection));
+        super(new H2Target(), new Columns(), connection.getSchema(), privateTo(connection));
     }
 
     /** An in-memory database without a name belongs to one connection. */
@@ -29,5 +31,39 @@ final class H2 extends Database {
     @Override
     public boolean commitsOnIsolationChange() {
         return true;
+    }
+
+    @Override
+    public boolean boundTableWaits(Connection connection, int seconds) throws SQLException {
+        Queries.run(connection, "SET LOCK_TIMEOUT " + seconds * 1000);
+        return true;
+    }
+
+    /** H2's JDBC metadata leaves invisible columns out. */
+    private static final class Columns extends CatalogReader {
+        @Override
+        List<ColumnInfo> columns(Connection connection, Found table) throws SQLException {
+            return Queries.list(
+                    connection,
+                    "SELECT COLUMN_NAME, DATA_TYPE, IS_NULLABLE = 'YES', NOT IS_VISIBLE, COLUMN_ON_UPDATE IS NOT NULL"
+                            + " FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? ORDER BY ORDINAL_POSITION",
+                    row -> new ColumnInfo(
+                            row.getString(1),
+                            type(row.getString(2)),
+                            row.getString(2),
+                            traits(row.getBoolean(3), row.getBoolean(4), row.getBoolean(5), false)),
+                    table.schema,
+                    table.name);
+        }
+
+        @Override
+        public List<String> tablesWith(Connection connection, String schema, String column) throws SQLException {
+            return Queries.list(
+                    connection,
+                    "SELECT TABLE_NAME FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND COLUMN_NAME = ?",
+                    row -> row.getString(1),
+                    schema,
+                    column);
+        }
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB, with InnoDB. */
@@ -70,6 +71,13 @@ public final class MySql extends Database {
 
     @Override
     public void imitate(Connection side) throws SQLException {
+        Map<String, String> there = variables(side);
+        if (Stream.of("hostname", "port", "datadir")
+                .anyMatch(name -> !Objects.equals(there.get(name), variables.get(name)))) {
+            throw Refusal.of(
+                    "this URL leads side connections to another server than the application's, where leases would not be safe",
+                    "Give each process the address of one node, or a balancer that keeps a client on one");
+        }
         if (schema != null) {
             side.setCatalog(schema);
         }
@@ -122,6 +130,12 @@ public final class MySql extends Database {
             default:
                 return Failure.OTHER;
         }
+    }
+
+    @Override
+    public boolean boundTableWaits(Connection connection, int seconds) throws SQLException {
+        Queries.run(connection, "SET lock_wait_timeout = " + seconds);
+        return true;
     }
 
     /** How often any session has had to wait for a row. Reading it needs no privilege. */

@@ -6,10 +6,8 @@ import io.skiplocked.sql.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +40,16 @@ final class MySqlCatalog extends CatalogReader {
         return Queries.list(connection, TABLES + sameSchema + " AND LOWER(TABLE_NAME) = LOWER(?)", reader, in, name);
     }
 
+    @Override
+    public List<String> tablesWith(Connection connection, String schema, String column) throws SQLException {
+        return Queries.list(
+                connection,
+                "SELECT TABLE_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND COLUMN_NAME = ?",
+                row -> row.getString(1),
+                schema,
+                column);
+    }
+
     private boolean isTemporary(Connection connection, Found table) throws SQLException {
         try {
             return !columns(connection, table).isEmpty();
@@ -56,18 +64,12 @@ final class MySqlCatalog extends CatalogReader {
     @Override
     List<ColumnInfo> columns(Connection connection, Found table) throws SQLException {
         return show(connection, "COLUMNS", table, row -> {
-            Set<ColumnInfo.Trait> traits = EnumSet.noneOf(ColumnInfo.Trait.class);
             String extra = Objects.toString(row.getString("Extra"), "").toUpperCase(Locale.ROOT);
-            Map.of(
-                            ColumnInfo.Trait.NULLABLE,
-                            "YES".equals(row.getString("Null")),
-                            ColumnInfo.Trait.INVISIBLE,
-                            extra.contains("INVISIBLE"),
-                            ColumnInfo.Trait.SELF_UPDATING,
-                            extra.contains("ON UPDATE"),
-                            ColumnInfo.Trait.GENERATED,
-                            extra.matches(".*(VIRTUAL|STORED|PERSISTENT).*"))
-                    .forEach((trait, present) -> traits.addAll(present ? Set.of(trait) : Set.of()));
+            Set<ColumnInfo.Trait> traits = traits(
+                    "YES".equals(row.getString("Null")),
+                    extra.contains("INVISIBLE"),
+                    extra.contains("ON UPDATE"),
+                    extra.matches(".*(VIRTUAL|STORED|PERSISTENT).*"));
             return new ColumnInfo(row.getString("Field"), type(row.getString("Type")), row.getString("Type"), traits);
         });
     }

@@ -62,6 +62,12 @@ final class Postgres extends Database {
         }
     }
 
+    @Override
+    public boolean boundTableWaits(Connection connection, int seconds) throws SQLException {
+        Queries.run(connection, "SET lock_timeout = " + seconds * 1000);
+        return true;
+    }
+
     /** Finds tables along the search path. */
     private static final class Tables extends CatalogReader {
         @Override

@@ -1,11 +1,14 @@
 package io.skiplocked.database;
 
+import static java.util.stream.Collectors.joining;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the driver's own short statements. */
@@ -39,6 +42,22 @@ public final class Queries {
             }
             return values;
         }
+    }
+
+    /** Every value of the current row as text; bytes in hexadecimal. */
+    public static List<String> texts(ResultSet row) throws SQLException {
+        List<String> values = new ArrayList<>();
+        for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+            Object value = row.getObject(i);
+            byte[] bytes = value instanceof byte[] ? (byte[]) value : null;
+            values.add(
+                    bytes == null
+                            ? row.getString(i)
+                            : IntStream.range(0, bytes.length)
+                                    .mapToObj(at -> String.format("%02x", bytes[at]))
+                                    .collect(joining("", "0x", "")));
+        }
+        return values;
     }
 
     /** Returns the update count. */

@@ -4,9 +4,7 @@ import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.model.TableInfo;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads SQLite's catalog through its pragmas. */
@@ -29,12 +27,11 @@ final class SqliteCatalog extends CatalogReader {
         return Queries.list(
                 connection,
                 "SELECT name, type, `notnull` OR pk, hidden FROM pragma_table_xinfo(?, ?) WHERE hidden <> 1",
-                row -> {
-                    Set<ColumnInfo.Trait> traits = EnumSet.noneOf(ColumnInfo.Trait.class);
-                    traits.addAll(row.getBoolean(3) ? Set.of() : Set.of(ColumnInfo.Trait.NULLABLE));
-                    traits.addAll(row.getInt(4) == 0 ? Set.of() : Set.of(ColumnInfo.Trait.GENERATED));
-                    return new ColumnInfo(row.getString(1), type(row.getString(2)), row.getString(2), traits);
-                },
+                row -> new ColumnInfo(
+                        row.getString(1),
+                        type(row.getString(2)),
+                        row.getString(2),
+                        traits(!row.getBoolean(3), false, false, row.getInt(4) != 0)),
                 table.name,
                 table.schema);
     }

@@ -71,21 +71,21 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     }
 
     /** Has the driver run a plan. */
-    final Results run(Plan plan, Binds binds, Preparer preparer) throws SQLException {
+    final Results run(String sql, Plan plan, Binds binds, Preparer preparer) throws SQLException {
         discardResults();
         Execution started = new Execution(session, binds, real.getQueryTimeout());
         execution = started;
-        Results ran = new PlanRunner(this, started, preparer).run(plan);
+        Results ran = new PlanRunner(this, started, preparer).run(sql, plan);
         results = ran;
         return ran;
     }
 
     /** The same for {@code executeUpdate}, which must not lock rows that nobody will read. */
-    final long runUpdate(Plan plan, Binds binds, Preparer preparer) throws SQLException {
+    final long runUpdate(String sql, Plan plan, Binds binds, Preparer preparer) throws SQLException {
         if (plan.steps.stream().anyMatch(ClaimStatements.class::isInstance)) {
             throw Refusal.of("a claim returns rows, so it cannot run as an update", "Use executeQuery or execute");
         }
-        return Math.max(0, run(plan, binds, preparer).updateCount());
+        return Math.max(0, run(sql, plan, binds, preparer).updateCount());
     }
 
     final void show(Results ran) throws SQLException {
@@ -167,7 +167,8 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     @Override
     public @Nullable ResultSet getGeneratedKeys() throws SQLException {
         Statement change = results == null ? null : results.lastChange();
-        return wrap((change == null ? real : change).getGeneratedKeys());
+        ResultSet keys = wrap((change == null ? real : change).getGeneratedKeys());
+        return keys == null ? null : ((ResultSetWrapper) keys).asGeneratedKeys();
     }
 
     @Override

@@ -39,6 +39,11 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
     }
 
     @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        return type == Session.class ? type.cast(session) : super.unwrap(type);
+    }
+
+    @Override
     public Statement createStatement() throws SQLException {
         return Wrappers.statement(this, real.createStatement());
     }

@@ -1,5 +1,7 @@
 package io.skiplocked.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -7,7 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
-/** The target's metadata, but for the connection and the version that an option may report. */
+/** The target's metadata, but for the connection, the lease column, and the version that an option may report. */
 public abstract class MetaDataWrapper extends Unwrapping implements DatabaseMetaData {
     private final ConnectionWrapper connection;
     private final DatabaseMetaData real;
@@ -32,6 +34,21 @@ public abstract class MetaDataWrapper extends Unwrapping implements DatabaseMeta
         Statement statement = result.getStatement();
         return Wrappers.resultSet(
                 connection.session, statement == null ? null : Wrappers.statement(connection, statement), result);
+    }
+
+    @Override
+    public ResultSet getColumns(String catalog, String schema, String table, String column) throws SQLException {
+        return withoutLease(real.getColumns(catalog, schema, table, column));
+    }
+
+    @Override
+    public ResultSet getColumnPrivileges(String catalog, String schema, String table, String column)
+            throws SQLException {
+        return withoutLease(real.getColumnPrivileges(catalog, schema, table, column));
+    }
+
+    private ResultSet withoutLease(ResultSet columns) throws SQLException {
+        return ((ResultSetWrapper) requireNonNull(wrap(columns))).withoutLeaseRows();
     }
 
     @Override

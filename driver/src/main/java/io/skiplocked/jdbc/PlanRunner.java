@@ -4,6 +4,7 @@ import io.skiplocked.claim.Claims;
 import io.skiplocked.claim.Cursor;
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Session;
+import io.skiplocked.database.Failure;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.model.Amount;
 import io.skiplocked.sql.model.Control;
@@ -29,7 +30,29 @@ final class PlanRunner {
         this.preparer = preparer;
     }
 
-    Results run(Plan plan) throws SQLException {
+    /** A claim whose tables turn out to have changed is planned and run once more. */
+    Results run(String sql, Plan plan) throws SQLException {
+        Plan ready = session.exclusively(() -> Claims.prepareTables(session, plan)) ? session.plan(sql, true) : plan;
+        try {
+            return run(ready);
+        } catch (SQLException e) {
+            boolean stale = ready.steps.size() == 1
+                    && ready.steps.get(0) instanceof ClaimStatements
+                    && session.database().classify(e) == Failure.UNKNOWN_NAME
+                    && !session.transaction.hasSomethingToLose();
+            if (!stale) {
+                throw e;
+            }
+            session.transaction.dropIfIdle();
+            Plan fresh = session.plan(sql, true);
+            if (fresh == ready) {
+                throw e;
+            }
+            return run(sql, fresh);
+        }
+    }
+
+    private Results run(Plan plan) throws SQLException {
         try {
             for (Step step : plan.steps) {
                 session.exclusively(() -> run(step));

@@ -57,12 +57,12 @@ public abstract class RecordedStatement extends PreparedBase {
 
     @Override
     public ResultSet executeQuery() throws SQLException {
-        return run(plan(), binds.snapshot(), preparer).query();
+        return run(sql, plan(), binds.snapshot(), preparer).query();
     }
 
     @Override
     public boolean execute() throws SQLException {
-        return run(plan(), binds.snapshot(), preparer).resultSet() != null;
+        return run(sql, plan(), binds.snapshot(), preparer).resultSet() != null;
     }
 
     @Override
@@ -72,7 +72,7 @@ public abstract class RecordedStatement extends PreparedBase {
 
     @Override
     public long executeLargeUpdate() throws SQLException {
-        return runUpdate(plan(), binds.snapshot(), preparer);
+        return runUpdate(sql, plan(), binds.snapshot(), preparer);
     }
 
     @Override
@@ -96,7 +96,7 @@ public abstract class RecordedStatement extends PreparedBase {
         batch.clear();
         Plan plan = plan();
         if (plan.steps.size() != 1 || !(plan.steps.get(0) instanceof Ordinary)) {
-            return Batches.singly(entries.size(), i -> runUpdate(plan, entries.get(i), preparer));
+            return Batches.singly(entries.size(), i -> runUpdate(sql, plan, entries.get(i), preparer));
         }
         Ordinary change = (Ordinary) plan.steps.get(0);
         return send(change, () -> {
@@ -106,7 +106,7 @@ public abstract class RecordedStatement extends PreparedBase {
             show(results);
             real.setQueryTimeout(getQueryTimeout());
             for (Binds entry : entries) {
-                new Execution(session, entry, 0).bind(real, change.sql, List.of());
+                Execution.bind(real, change.sql, entry, List.of());
                 real.addBatch();
             }
             return Batches.widen(real.executeBatch());

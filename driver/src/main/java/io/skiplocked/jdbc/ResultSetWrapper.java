@@ -1,7 +1,9 @@
 package io.skiplocked.jdbc;
 
 import io.skiplocked.connection.Session;
+import io.skiplocked.sql.model.TableInfo;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,9 @@ public abstract class ResultSetWrapper extends Unwrapping implements ResultSet {
     private final Session session;
     private final @Nullable BaseStatement statement;
     private final ResultSet real;
+
+    private boolean generatedKeys;
+    private boolean describesColumns;
 
     ResultSetWrapper(Session session, @Nullable BaseStatement statement, ResultSet real) {
         this.session = session;
@@ -30,6 +35,27 @@ public abstract class ResultSetWrapper extends Unwrapping implements ResultSet {
         return real;
     }
 
+    /** PostgreSQL's driver returns every column as a generated key. */
+    final ResultSet asGeneratedKeys() {
+        generatedKeys = true;
+        return this;
+    }
+
+    /** Leaves out the metadata rows that describe a lease column. */
+    final ResultSet withoutLeaseRows() {
+        describesColumns = true;
+        return this;
+    }
+
+    @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        ResultSetMetaData columns = real.getMetaData();
+        boolean endsWithLease = generatedKeys
+                && columns.getColumnCount() > 0
+                && TableInfo.LEASE_COLUMN.equalsIgnoreCase(columns.getColumnLabel(columns.getColumnCount()));
+        return endsWithLease ? Wrappers.columns(columns, 1) : columns;
+    }
+
     @Override
     public @Nullable Statement getStatement() {
         return statement;
@@ -39,7 +65,13 @@ public abstract class ResultSetWrapper extends Unwrapping implements ResultSet {
     @Override
     public boolean next() throws SQLException {
         try {
-            return real.next();
+            boolean found = real.next();
+            while (describesColumns
+                    && found
+                    && TableInfo.LEASE_COLUMN.equalsIgnoreCase(real.getString("COLUMN_NAME"))) {
+                found = real.next();
+            }
+            return found;
         } catch (SQLException e) {
             throw session.failed(e);
         }

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A plain statement, which plans each text as it comes. */
 public abstract class StatementWrapper extends BaseStatement {
-    private static final Binds NO_BINDS = new Binds(0);
 
     private interface Call<T> {
         T run(String sql) throws SQLException;
@@ -34,7 +33,7 @@ public abstract class StatementWrapper extends BaseStatement {
         Plan plan = session.plan(sql, false);
         Ordinary direct = plan.direct;
         return direct == null
-                ? run(plan, NO_BINDS, this::prepare).query()
+                ? run(sql, plan, Binds.NONE, this::prepare).query()
                 : wrap(send(direct, () -> real.executeQuery(direct.sql.text)));
     }
 
@@ -102,7 +101,7 @@ public abstract class StatementWrapper extends BaseStatement {
         Plan plan = session.plan(sql, false);
         Ordinary direct = plan.direct;
         return direct == null
-                ? run(plan, NO_BINDS, preparer).resultSet() != null
+                ? run(sql, plan, Binds.NONE, preparer).resultSet() != null
                 : send(direct, () -> call.run(direct.sql.text));
     }
 
@@ -110,7 +109,7 @@ public abstract class StatementWrapper extends BaseStatement {
         Plan plan = session.plan(sql, false);
         Ordinary direct = plan.direct;
         return direct == null
-                ? runUpdate(plan, NO_BINDS, preparer)
+                ? runUpdate(sql, plan, Binds.NONE, preparer)
                 : send(direct, () -> call.run(direct.sql.text)).longValue();
     }
 

@@ -14,4 +14,12 @@ interface Gate {
 
     /** The keys that no other transaction has. Nothing is kept. */
     List<Key> free(List<Key> keys) throws SQLException;
+
+    /** Whether the row lock behind this gate may fail for an instant, and is worth trying again. */
+    default boolean isContested() {
+        return false;
+    }
+
+    /** Learns which keys of the last {@link #take} the transaction has locked. */
+    default void locked(List<Key> keys) {}
 }

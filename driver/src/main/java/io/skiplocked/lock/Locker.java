@@ -1,6 +1,7 @@
 package io.skiplocked.lock;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
@@ -8,15 +9,19 @@ import io.skiplocked.connection.Row;
 import io.skiplocked.connection.Session;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.TableStatements;
+import io.skiplocked.sql.model.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Locks rows of one table for one claim: first the gate, if there is one, then the row lock. */
 public final class Locker {
+    private static final int PATIENCE_MILLIS = 4;
+
     public final TableStatements table;
     public final Holdings holdings;
 
@@ -25,6 +30,8 @@ public final class Locker {
     private final ClaimStatements claim;
     private final @Nullable Gate gate;
     private final @Nullable RowLock rowLock;
+
+    private boolean metStaleKeys;
 
     Locker(
             Execution execution,
@@ -51,18 +58,48 @@ public final class Locker {
                     ((SkippingRowLock) requireNonNull(rowLock)).lockFirst(keys, most, withColumns), keys);
             reached = Row.keys(rows);
         } else {
-            reached = gate == null ? keys.subList(0, Math.min(most, keys.size())) : gate.take(keys, most);
-            rows = reached.isEmpty() ? List.of() : Attempt.inOrder(lock(reached, withColumns), reached);
+            reached = gate == null
+                    ? keys.subList(0, Math.min(most, keys.size()))
+                    : gate.take(worthGating(keys, most), most);
+            rows = reached.isEmpty() ? List.of() : Attempt.inOrder(lockPatiently(reached, withColumns), reached);
         }
         List<Key> locked = Row.keys(rows);
         if (!rows.isEmpty()) {
             session.transaction.locked();
         }
+        if (gate != null) {
+            gate.locked(locked);
+        }
         if (gate != null && locked.size() != reached.size()) {
             gate.giveBack(without(reached, locked));
+            metStaleKeys = true;
         }
         int tried = reached.size() < most ? keys.size() : keys.indexOf(reached.get(reached.size() - 1)) + 1;
         return new Attempt(rows, tried, without(keys.subList(0, tried), locked));
+    }
+
+    /**
+     * The gate is open for a row that has been finished, too. Going through those one by one is
+     * slower than other workers finish rows, so one unlocked read weeds them out.
+     */
+    private List<Key> worthGating(List<Key> keys, int most) throws SQLException {
+        if (!metStaleKeys || keys.size() <= most) {
+            return keys;
+        }
+        Sql check = table.check(ClaimStatements.padded(keys.size()));
+        List<Key> eligible = session.current(on -> execution.keys(on, check, Key.arguments(0, keys), table.keyWidth()));
+        return keys.stream().filter(new HashSet<>(eligible)::contains).collect(toList());
+    }
+
+    private List<Row> lockPatiently(List<Key> keys, boolean withColumns) throws SQLException {
+        List<Row> rows = new ArrayList<>(lock(keys, withColumns));
+        for (int millis = 1;
+                rows.size() < keys.size() && gate != null && gate.isContested() && millis <= PATIENCE_MILLIS;
+                millis *= 2) {
+            execution.pause(TimeUnit.MILLISECONDS.toNanos(millis), () -> false);
+            rows.addAll(lock(without(keys, Row.keys(rows)), withColumns));
+        }
+        return rows;
     }
 
     private List<Row> lock(List<Key> keys, boolean withColumns) throws SQLException {
@@ -93,7 +130,10 @@ public final class Locker {
 
     /** Waits in the server for a row, where it can, so that the server sees a deadlock. */
     public void await(Key key) throws SQLException {
-        if (rowLock != null && table.table.info.key() != null) {
+        // On a cluster, the holder's commit on another node would abort a transaction that waited here.
+        if (rowLock != null
+                && table.table.info.key() != null
+                && session.database().needsLease() == null) {
             session.transaction.beforeWrite();
             execution.keys(session.connection, table.await(1), Key.arguments(0, List.of(key)), table.keyWidth());
         }

@@ -13,6 +13,7 @@ import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.target.Target;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses how a table's rows are locked. The table and the server decide, so every process picks alike. */
 public final class Lockers {
@@ -20,26 +21,20 @@ public final class Lockers {
 
     public static Locker of(Execution execution, ClaimStatements claim, TableStatements table) throws SQLException {
         Session session = execution.session;
-        Target target = session.database().target;
         TableInfo info = table.table.info;
         Strategy strategy = strategy(session.database(), info, session.options.strategy);
         Holdings holdings = Holdings.of(session.peers(), info);
-        boolean byValues = info.key() == null && target.has(Target.Feature.INNODB);
-        if (byValues && session.sight() != Database.Sight.NEWEST) {
-            throw Refusal.of(
-                    "table " + info.name + " has no key, so above READ COMMITTED a claim would lock all of it",
-                    "Add a primary key, or use READ COMMITTED");
-        }
-        RowLock rowLock = null;
-        if (target.rowLocks == Target.RowLocks.SKIP_LOCKED) {
-            rowLock = new SkippingRowLock(execution, table);
-        } else if (target.rowLocks == Target.RowLocks.TIMED) {
-            rowLock = byValues
-                    ? new TouchingRowLock(execution, claim, table, holdings)
-                    : new TimedRowLock(execution, table, holdings);
-        }
+        RowLock rowLock = rowLock(execution, claim, table, holdings);
         Gate gate = null;
-        if (strategy == Strategy.ADVISORY && !isShared(claim, target)) {
+        if (strategy == Strategy.LEASE) {
+            if (session.sight() == Database.Sight.SNAPSHOT) {
+                throw Refusal.of(
+                        "rows of " + info.name + " cannot be leased above READ COMMITTED on "
+                                + session.database().target.name + ", whose snapshot would not show the lease",
+                        "Use READ COMMITTED");
+            }
+            gate = new LeaseGate(execution, table, rowLock);
+        } else if (strategy == Strategy.ADVISORY && !isShared(claim, session.database().target)) {
             gate = session.database() instanceof Sqlite
                     ? new SqliteGate(execution, info)
                     : new MySqlGate(execution, info);
@@ -47,28 +42,66 @@ public final class Lockers {
         return new Locker(execution, claim, table, holdings, gate, rowLock);
     }
 
-    /** Whether other claims may hold the same rows. Without share locks, a target holds them exclusively. */
+    private static @Nullable RowLock rowLock(
+            Execution execution, ClaimStatements claim, TableStatements table, Holdings holdings) throws SQLException {
+        Target target = execution.session.database().target;
+        boolean byValues = table.table.info.key() == null && target.has(Target.Feature.INNODB);
+        if (byValues && execution.session.sight() != Database.Sight.NEWEST) {
+            throw Refusal.of(
+                    "table " + table.table.info.name
+                            + " has no key, so above READ COMMITTED a claim would lock all of it",
+                    "Add a primary key, or use READ COMMITTED");
+        }
+        switch (target.rowLocks) {
+            case SKIP_LOCKED:
+                return new SkippingRowLock(execution, table);
+            case TIMED:
+                return byValues
+                        ? new TouchingRowLock(execution, claim, table, holdings)
+                        : new TimedRowLock(execution, table, holdings);
+            default:
+                return null;
+        }
+    }
+
+    /** Whether other claims may hold the same rows. Without share locks, and under a lease, rows are held exclusively. */
     public static boolean isShared(ClaimStatements claim, Target target) {
-        return claim.claim.locking.strength == Locking.Strength.SHARE && target.has(Target.Feature.SHARE_LOCKS);
+        return claim.claim.locking.strength == Locking.Strength.SHARE
+                && target.has(Target.Feature.SHARE_LOCKS)
+                && claim.tables.stream().noneMatch(table -> table.table.info.isLeased());
     }
 
     /** The strategy for a table, or a refusal if the one asked for would be unsafe on it. */
     public static Strategy strategy(Database database, TableInfo table, Strategy asked) throws SQLException {
-        String needsLease = database.needsLease();
-        if (needsLease != null || asked == Strategy.LEASE) {
-            throw Refusal.of(
-                    "rows of " + table.name + " cannot be claimed safely: "
-                            + (needsLease == null ? "the lease strategy is not available" : needsLease),
-                    "Use a single server of a supported kind");
+        String needsLease =
+                table.isLeased() && !(database instanceof Sqlite) ? "it has the lease column" : database.needsLease();
+        if (asked == Strategy.LEASE || (asked == Strategy.AUTO && needsLease != null)) {
+            requireLeasable(database, table);
+            return Strategy.LEASE;
         }
-        Strategy chosen = database.target.rowLocks == Target.RowLocks.SKIP_LOCKED ? Strategy.NATIVE : Strategy.ADVISORY;
+        Strategy own = database.target.rowLocks == Target.RowLocks.SKIP_LOCKED ? Strategy.NATIVE : Strategy.ADVISORY;
         // Row locks stand behind named locks, so on InnoDB the two strategies can be mixed.
-        if (asked == Strategy.AUTO || asked == chosen || (asked == Strategy.ADVISORY && database instanceof MySql)) {
-            return asked == Strategy.AUTO ? chosen : asked;
+        boolean possible =
+                asked == Strategy.AUTO || asked == own || (asked == Strategy.ADVISORY && database instanceof MySql);
+        if (needsLease == null && possible) {
+            return asked == Strategy.AUTO ? own : asked;
         }
         throw Refusal.of(
-                "skiplocked.strategy=" + asked + " cannot lock rows of " + table.name + " on this "
-                        + database.target.name,
-                "Use " + chosen + ", or leave the option out");
+                "skiplocked.strategy=" + asked + " cannot lock rows of " + table.name + ": "
+                        + (needsLease == null ? "this " + database.target.name + " has no such locks" : needsLease),
+                "Use " + (needsLease == null ? own : Strategy.LEASE) + ", or leave the option out");
+    }
+
+    static void requireLeasable(Database database, TableInfo table) throws SQLException {
+        if (database instanceof Sqlite) {
+            throw Refusal.of(
+                    "SQLite cannot lease rows, because each claim would wait for its one write lock",
+                    "Leave skiplocked.strategy out: file locks hold across processes and need no column");
+        }
+        if (table.key() == null || table.is(TableInfo.Trait.VIEW) || table.is(TableInfo.Trait.NO_TRANSACTIONS)) {
+            throw Refusal.of(
+                    "rows of " + table.name + " cannot be leased, because it is not a transactional table with a key",
+                    "Add a primary key, or a unique index on NOT NULL columns");
+        }
     }
 }

@@ -1,6 +1,7 @@
 package io.skiplocked.contract;
 
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.skiplocked.server.Server;
 import java.sql.SQLException;
@@ -22,12 +23,21 @@ abstract class Contract extends Fixture {
         open(setup.server().newDatabase());
     }
 
+    @Override
+    protected void createTable(String name, String columns) throws SQLException {
+        super.createTable(name, columns);
+        if (setup.leased()) {
+            assumeTrue(columns.contains("PRIMARY KEY") || columns.contains("UNIQUE"), "a lease needs a key");
+            installLease(admin.connection, name);
+        }
+    }
+
     final boolean on(Server... servers) {
         return List.of(servers).contains(setup.server());
     }
 
-    /** SQLite has no row locks, and one writer at a time. */
+    /** SQLite has one writer at a time, and HSQLDB locks a row only when it is written. */
     final void needsRowLocks() {
-        assumeFalse(on(Server.SQLITE));
+        assumeFalse(on(Server.SQLITE, Server.HSQLDB));
     }
 }

@@ -3,6 +3,8 @@ package io.skiplocked.contract;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.skiplocked.connection.Session;
+import io.skiplocked.lock.LeaseSetup;
 import io.skiplocked.server.Server;
 import io.skiplocked.server.TestDatabase;
 import java.sql.Connection;
@@ -65,6 +67,11 @@ public abstract class Fixture {
         admin.run("CREATE TABLE " + name + " (" + columns + ")");
     }
 
+    public static void installLease(Connection connection, String table) throws SQLException {
+        LeaseSetup setup = new LeaseSetup(connection.unwrap(Session.class));
+        setup.install(setup.table(table));
+    }
+
     /** Ready jobs with ids from 1, whose weight is their id. */
     protected final void createJobs(int count) throws SQLException {
         createTable(
@@ -80,6 +87,21 @@ public abstract class Fixture {
                     .mapToObj(id -> "(" + id + ", 'R', " + id + ", 0)")
                     .collect(joining(", ", "INSERT INTO jobs VALUES ", "")));
         }
+    }
+
+    /** Has the server end a session, and waits until it is gone. */
+    protected final void kill(Client victim) throws Exception {
+        boolean mySql = database.server.isMySql();
+        int id = victim.ids(mySql ? "SELECT CONNECTION_ID()" : "SELECT pg_backend_pid()")
+                .get(0);
+        Client killer = new Client(database.connectDirectly(), true);
+        killer.run(mySql ? "KILL " + id : "SELECT pg_terminate_backend(" + id + ")");
+        eventually(() -> killer.ids(
+                        mySql
+                                ? "SELECT id FROM information_schema.processlist WHERE id = ?"
+                                : "SELECT pid FROM pg_stat_activity WHERE pid = ?",
+                        id)
+                .isEmpty());
     }
 
     protected final <T> Future<T> inBackground(Callable<T> task) {

@@ -61,11 +61,15 @@ class IsolationTest extends Contract {
 
     @Test
     void underATrueSnapshotAClaimSeesThatSnapshot() throws SQLException {
-        assumeTrue(on(Server.POSTGRES, Server.H2));
+        assumeTrue(on(Server.POSTGRES, Server.H2, Server.HSQLDB));
         Client a = worker();
         a.connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
         a.ids("SELECT id FROM jobs");
         addJobs(4, 4);
-        assertThat(a.claim(0)).containsExactly(1, 2, 3);
+        if (setup.leased()) {
+            assertRefused(() -> a.claim(0), "READ COMMITTED");
+        } else {
+            assertThat(a.claim(0)).containsExactly(1, 2, 3);
+        }
     }
 }

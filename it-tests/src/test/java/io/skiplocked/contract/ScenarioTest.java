@@ -1,6 +1,7 @@
 package io.skiplocked.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.skiplocked.server.Server;
 import java.util.concurrent.Future;
@@ -9,6 +10,7 @@ import org.junit.jupiter.api.Test;
 class ScenarioTest extends Contract {
     @Test
     void oracleScenarioRunsAsTyped() throws Exception {
+        assumeFalse(setup.leased(), "a lease needs a key");
         Client a = worker();
         Client b = worker();
         a.run("CREATE TABLE chores ( id NUMBER(10) NOT NULL, title VARCHAR2(70), state CHAR(1), touched TIMESTAMP );");

@@ -66,9 +66,7 @@ class TransactionEndTest extends Contract {
     @Test
     void aConnectionThatTheServerKillsFreesItsRowsBeforeItsOwnerKnows() throws Exception {
         assumeTrue(setup.server().isMySql() || on(Server.POSTGRES));
-        int id = a.ids(on(Server.POSTGRES) ? "SELECT pg_backend_pid()" : "SELECT CONNECTION_ID()")
-                .get(0);
-        admin.run(on(Server.POSTGRES) ? "SELECT pg_terminate_backend(" + id + ")" : "KILL " + id);
+        kill(a);
         Client b = worker();
         eventually(() -> b.claim(1).contains(1));
         failure(a::commit);

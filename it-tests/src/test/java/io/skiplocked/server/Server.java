@@ -14,7 +14,8 @@ public enum Server {
     MARIADB1011("mariadb:10.11", Launchers::mariaDb1011),
     POSTGRES("postgres:17", Launchers::postgres),
     H2(null, null),
-    SQLITE(null, null);
+    SQLITE(null, null),
+    HSQLDB(null, null);
 
     private final String image;
     private final Callable<LocalServer> launcher;

@@ -22,6 +22,8 @@ public final class TestDatabase implements AutoCloseable {
     private final AutoCloseable drop;
     private final Queue<Connection> connections = new ConcurrentLinkedQueue<>();
 
+    private org.hsqldb.server.Server hsqldbListener;
+
     private TestDatabase(Server server, String name, String url, AutoCloseable drop) {
         this.server = server;
         this.name = name;
@@ -51,6 +53,10 @@ public final class TestDatabase implements AutoCloseable {
             String url = "jdbc:h2:mem:" + name + ";DB_CLOSE_DELAY=-1;LOCK_TIMEOUT=60000";
             return new TestDatabase(server, name, url, () -> execute(url, "SHUTDOWN"));
         }
+        if (server == Server.HSQLDB) {
+            String url = "jdbc:hsqldb:mem:" + name + ";hsqldb.tx=mvcc";
+            return new TestDatabase(server, name, url, () -> execute(url, "SHUTDOWN"));
+        }
         Path folder = Path.of(System.getProperty("java.io.tmpdir"), name);
         folder.toFile().mkdir();
         return new TestDatabase(
@@ -62,6 +68,9 @@ public final class TestDatabase implements AutoCloseable {
 
     /** A real URL by which another process reaches this database. */
     public String urlForOtherProcess() throws SQLException {
+        if (server == Server.HSQLDB) {
+            return "jdbc:hsqldb:hsql://127.0.0.1:" + hsqldbPort() + "/" + name;
+        }
         return server == Server.H2 ? url.replace("mem:", "tcp://127.0.0.1:" + h2Port() + "/mem:") : url;
     }
 
@@ -98,6 +107,20 @@ public final class TestDatabase implements AutoCloseable {
     private Connection track(Connection connection) {
         connections.add(connection);
         return connection;
+    }
+
+    private int hsqldbPort() {
+        if (hsqldbListener == null) {
+            hsqldbListener = new org.hsqldb.server.Server();
+            hsqldbListener.setLogWriter(null);
+            hsqldbListener.setDaemon(true);
+            hsqldbListener.setAddress("127.0.0.1");
+            hsqldbListener.setPort(0);
+            hsqldbListener.setDatabaseName(0, name);
+            hsqldbListener.setDatabasePath(0, "mem:" + name);
+            hsqldbListener.start();
+        }
+        return hsqldbListener.getLocalPort();
     }
 
     private static synchronized int h2Port() throws SQLException {

@@ -49,7 +49,7 @@ public final class Planner {
         }
         if (asTyped && steps.size() == 1) {
             Ordinary only = (Ordinary) steps.get(0);
-            steps.set(0, new Ordinary(new Sql(sql, only.sql.slots), only.effect, only.commits));
+            steps.set(0, only.withSql(new Sql(sql, only.sql.slots)));
         }
         return new Plan(steps, text.reading, markers);
     }

@@ -11,6 +11,7 @@ import io.skiplocked.sql.model.Slot;
 import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.Step;
+import io.skiplocked.sql.rule.LeaseRules;
 import io.skiplocked.sql.rule.Mentions;
 import io.skiplocked.sql.rule.Rules;
 import io.skiplocked.sql.source.Controls;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import net.sf.jsqlparser.statement.Statement;
 
 /** Plans one statement of a text. */
@@ -49,7 +51,7 @@ final class StatementPlanner {
         this.translation = statement.translation;
         this.rownumCountsUnlocked = rownumCountsUnlocked;
         this.effect = Effects.of(tokens);
-        this.typed = new Ordinary(asTyped(), effect, translation.target.commits(tokens, effect));
+        this.typed = new Ordinary(asTyped(), effect, translation.target.commits(tokens, effect), tables());
     }
 
     /** Whether the plan is the statement itself. */
@@ -91,25 +93,27 @@ final class StatementPlanner {
         if (claimWords != null) {
             throw unreadable(claimWords);
         }
-        boolean translates = lifting.isChanged() || (translation.source != Source.TARGET && Rules.mayApply(statement));
-        if (!translates) {
-            return respelled ? changed(tokens) : unchanged();
+        boolean own = text.syntax == Source.TARGET && !lifting.hasClaim();
+        if (!lifting.hasClaim() && !(own ? LeaseRules.showsStar(statement) : Rules.mayApply(statement))) {
+            return respelled || lifting.isChanged() ? changed(tokens) : unchanged();
         }
         Map<Object, LockRequest> locks = new HashMap<>();
         Statement tree = lifting.parse(locks);
         if (tree == null) {
-            String construct = lifting.hasClaim() ? "a lock clause (SKIP LOCKED or its kin)" : Rules.sourceWord(tokens);
+            String construct = lifting.hasClaim()
+                    ? "a lock clause (SKIP LOCKED or its kin)"
+                    : own ? null : Rules.sourceWord(tokens);
             if (construct != null) {
                 throw unreadable(construct);
             }
             return respelled || lifting.isChanged() ? changed(tokens) : unchanged();
         }
         String before = tree.toString();
-        Statement named = Rules.resolveNames(tree, translation);
+        Statement named = own ? Rules.hideLease(tree, translation) : Rules.resolveNames(tree, translation);
         if (lifting.hasClaim()) {
             return new ClaimReader(translation, rownumCountsUnlocked).read(named, locks);
         }
-        String after = Rules.translate(named, translation).toString();
+        String after = (own ? named : Rules.translate(named, translation)).toString();
         return respelled || lifting.isChanged() || !after.equals(before) ? changed(after) : unchanged();
     }
 
@@ -127,6 +131,10 @@ final class StatementPlanner {
             }
         }
         return false;
+    }
+
+    private Set<String> tables() {
+        return Effects.isDataStatement(tokens) ? statement.tableNames() : Set.of();
     }
 
     private Sql asTyped() {
@@ -149,7 +157,7 @@ final class StatementPlanner {
     }
 
     private Step changed(Object neutralSql) {
-        return new Ordinary(translation.spell(neutralSql), effect, typed.commits);
+        return typed.withSql(translation.spell(neutralSql));
     }
 
     private static SQLException unreadable(String construct) {

@@ -15,7 +15,6 @@ import io.skiplocked.sql.tree.Relation;
 import io.skiplocked.sql.tree.Scope;
 import io.skiplocked.sql.tree.Trees;
 import java.sql.SQLException;
-import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -166,11 +165,7 @@ final class ClaimTables {
 
     private static SQLException refusal(Relation relation, String obstacle) {
         if (relation.table == null && relation.item instanceof Table) {
-            String name = Neutral.identifier(((Table) relation.item).getName());
-            return new SQLSyntaxErrorException(
-                    "skiplocked: table " + name + " does not exist. Check its name and the schema in use.",
-                    "42S02",
-                    942);
+            return Refusal.noSuchTable(Neutral.identifier(((Table) relation.item).getName()));
         }
         String name = relation.table == null ? Neutral.identifier(relation.alias()) : relation.table.name;
         return Refusal.of("rows of " + name + " cannot be claimed", "It " + obstacle);

@@ -38,6 +38,10 @@ public final class TableStatements {
         return keys.width();
     }
 
+    public LeaseStatements lease() {
+        return new LeaseStatements(this, keys, spellings);
+    }
+
     /** Whether a row keeps its key when it is updated. */
     public boolean hasStableKey() {
         return table.info.key() != null
@@ -166,7 +170,7 @@ public final class TableStatements {
     }
 
     /** Targets disagree on aliases in UPDATE and DELETE, but all take the table's own name. */
-    private Keys unaliased() {
+    Keys unaliased() {
         return new Keys(
                 List.of(new ClaimedTable(table.info, table.name, table.name, "", true, false)),
                 target,
@@ -187,6 +191,6 @@ public final class TableStatements {
     }
 
     private String tryLock() {
-        return lockClause() + (target.rowLocks == Target.RowLocks.SKIP_LOCKED ? " SKIP LOCKED" : "");
+        return target.tryLockClause(claim.locking.strength);
     }
 }

@@ -22,4 +22,10 @@ public final class Refusal {
     public static SQLException inClaim(String construct, String wayOut) {
         return of("a claim cannot have " + construct, wayOut);
     }
+
+    /** With Oracle's vendor code. */
+    public static SQLException noSuchTable(String name) {
+        return new SQLSyntaxErrorException(
+                "skiplocked: table " + name + " does not exist. Check its name and the schema in use.", "42S02", 942);
+    }
 }

@@ -21,6 +21,9 @@ public final class TableInfo {
         PER_SESSION
     }
 
+    /** The column by which a table's rows are leased. */
+    public static final String LEASE_COLUMN = "skiplocked_lease";
+
     public final String schema;
     public final String name;
     public final List<ColumnInfo> columns;
@@ -30,6 +33,8 @@ public final class TableInfo {
     private final Set<Trait> traits;
     private final Map<String, ColumnInfo> byName = new HashMap<>();
 
+    private final @Nullable ColumnInfo lease;
+
     public TableInfo(String schema, String name, List<ColumnInfo> columns, List<IndexInfo> indexes, Set<Trait> traits) {
         this.schema = schema;
         this.name = name;
@@ -38,6 +43,7 @@ public final class TableInfo {
         this.traits = Set.copyOf(traits);
         columns.forEach(column -> byName.put(column.name, column));
         columns.forEach(column -> byName.putIfAbsent(column.name.toUpperCase(Locale.ROOT), column));
+        this.lease = byName.get(LEASE_COLUMN.toUpperCase(Locale.ROOT));
     }
 
     public boolean is(Trait trait) {
@@ -53,8 +59,17 @@ public final class TableInfo {
     /** The columns that {@code SELECT *} shows to the application. */
     public List<ColumnInfo> visibleColumns() {
         return columns.stream()
-                .filter(column -> !column.is(ColumnInfo.Trait.INVISIBLE))
+                .filter(column -> !column.is(ColumnInfo.Trait.INVISIBLE) && column != lease)
                 .collect(toList());
+    }
+
+    public boolean isLeased() {
+        return lease != null;
+    }
+
+    /** Whether the target would show the lease column to the application. */
+    public boolean showsLease() {
+        return lease != null && !lease.is(ColumnInfo.Trait.INVISIBLE);
     }
 
     /** The primary key, else a unique index without nulls. */

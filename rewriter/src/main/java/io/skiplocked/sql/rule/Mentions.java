@@ -6,7 +6,11 @@ import io.skiplocked.sql.text.Token;
 import io.skiplocked.sql.text.Tokens;
 import io.skiplocked.sql.tree.Translation;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -33,16 +37,11 @@ public final class Mentions {
     public Map<Token, TableInfo> tables() throws SQLException {
         if (tables == null) {
             Map<Token, TableInfo> found = new LinkedHashMap<>(4);
-            for (int i = 0; i < tokens.size(); i++) {
-                if (tokens.get(i).isAny(BEFORE_TABLE)) {
-                    lookUp(i + 1, found);
-                }
-                if (tokens.at(i, "FROM")) {
-                    for (int next = tokens.nextAtLevel(i + 1, AFTER_FROM);
-                            tokens.at(next, ",");
-                            next = tokens.nextAtLevel(next + 1, AFTER_FROM)) {
-                        lookUp(next + 1, found);
-                    }
+            for (int name : positions()) {
+                String schema = tokens.at(name - 1, ".") ? tokens.get(name - 2).toString() : null;
+                TableInfo table = translation.table(schema, tokens.get(name).toString());
+                if (table != null) {
+                    found.put(tokens.get(name), table);
                 }
             }
             tables = found;
@@ -50,16 +49,27 @@ public final class Mentions {
         return tables;
     }
 
-    private void lookUp(int index, Map<Token, TableInfo> found) throws SQLException {
-        if (tokens.get(index).isIdentifier() && !tokens.get(index).isAny(NOT_TABLES)) {
-            int last = tokens.endOfName(index) - 1;
-            TableInfo table = translation.table(
-                    last > index ? tokens.get(last - 2).toString() : null,
-                    tokens.get(last).toString());
-            if (table != null) {
-                found.put(tokens.get(last), table);
+    /** The names that stand where tables do, in upper case. It asks the catalog nothing. */
+    public Set<String> tableNames() {
+        Set<String> names = new HashSet<>(4);
+        positions().forEach(name -> names.add(tokens.get(name).value.toUpperCase(Locale.ROOT)));
+        return names;
+    }
+
+    private List<Integer> positions() {
+        List<Integer> positions = new ArrayList<>(2);
+        for (int i = 0; i < tokens.size(); i++) {
+            boolean from = tokens.at(i, "FROM");
+            for (int before = tokens.get(i).isAny(BEFORE_TABLE) ? i : -1; before >= 0; ) {
+                if (tokens.get(before + 1).isIdentifier()
+                        && !tokens.get(before + 1).isAny(NOT_TABLES)) {
+                    positions.add(tokens.endOfName(before + 1) - 1);
+                }
+                int next = from ? tokens.nextAtLevel(before + 1, AFTER_FROM) : -1;
+                before = tokens.at(next, ",") ? next : -1;
             }
         }
+        return positions;
     }
 
     boolean targetHas(Target.Feature feature) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Every translation rule, in the order in which they apply. */
 public final class Rules {
     /** These leave a tree that the parser can read again, so claims are taken apart after them. */
-    private static final List<Rule> NAMES = all(NameRules.RULES);
+    private static final List<Rule> NAMES = all(NameRules.RULES, LeaseRules.RULES);
 
     private static final List<Rule> MEANINGS =
             all(TimeRules.RULES, List.of(ShapeRules.UNNAMED_VIEW), RownumRules.RULES, ShapeRules.RULES);
@@ -56,6 +56,11 @@ public final class Rules {
 
     public static <T> T resolveNames(T tree, Translation translation) throws SQLException {
         return apply(NAMES, tree, translation);
+    }
+
+    /** All that is done to a statement in the target's own SQL. */
+    public static <T> T hideLease(T tree, Translation translation) throws SQLException {
+        return apply(LeaseRules.RULES, tree, translation);
     }
 
     /** Translates a tree whose names are resolved. */

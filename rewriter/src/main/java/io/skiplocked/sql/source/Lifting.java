@@ -49,6 +49,10 @@ public final class Lifting {
         return !requests.isEmpty();
     }
 
+    void noteChange(boolean happened) {
+        changed |= happened;
+    }
+
     int replace(int from, int to, String neutralSql) {
         changed = true;
         return tokens.replace(from, to, neutralSql);

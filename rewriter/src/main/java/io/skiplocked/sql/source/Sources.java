@@ -2,6 +2,7 @@ package io.skiplocked.sql.source;
 
 import io.skiplocked.sql.model.Reading;
 import io.skiplocked.sql.model.Source;
+import io.skiplocked.sql.rule.LeaseRules;
 import io.skiplocked.sql.rule.Mentions;
 import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Lexer;
@@ -64,6 +65,7 @@ public final class Sources {
             reader.lift(lifting);
         }
         ForUpdateReader.lift(lifting);
+        lifting.noteChange(LeaseRules.listInsertedColumns(statement));
         return lifting;
     }
 
