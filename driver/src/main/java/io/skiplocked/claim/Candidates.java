@@ -25,7 +25,11 @@ final class Candidates {
     private List<Key> lastPage = List.of();
     private boolean scannedAll;
 
-    Candidates(Scanner scanner) {
+    private final Set<Key> excluded;
+    private boolean retained;
+
+    Candidates(Scanner scanner, Set<Key> excluded) {
+        this.excluded = excluded;
         this.scanner = scanner;
     }
 
@@ -64,6 +68,26 @@ final class Candidates {
             dropSeen();
         }
         return key;
+    }
+
+    List<Key> poll(int most) {
+        List<Key> keys = new ArrayList<>();
+        for (Key key = poll(); key != null; key = keys.size() < most ? poll() : null) {
+            keys.add(key);
+        }
+        return keys;
+    }
+
+    boolean hasScanned() {
+        return scannedAll || !seen.isEmpty();
+    }
+
+    /** Drops the keys that a scan of every eligible row did not list, once there has been one. */
+    void retainListed(Set<Key> keys) {
+        if (scannedAll && !retained && !keys.isEmpty()) {
+            keys.retainAll(new HashSet<>(lastPage));
+        }
+        retained = scannedAll;
     }
 
     /** Keeps a key that is probably held, to be tried only before the claim would end short. */
@@ -105,7 +129,7 @@ final class Candidates {
     }
 
     private void dropSeen() {
-        while (!queue.isEmpty() && seen.contains(queue.peek())) {
+        while (!queue.isEmpty() && (seen.contains(queue.peek()) || excluded.contains(queue.peek()))) {
             queue.poll();
         }
     }

@@ -15,6 +15,7 @@ import io.skiplocked.sql.model.Locking;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The one loop that every claim runs: take candidates in order until there are enough rows or no more. */
 final class ClaimLoop {
@@ -35,18 +36,49 @@ final class ClaimLoop {
 
     private int outsiders;
 
-    ClaimLoop(Execution execution, ClaimStatements claim, boolean fetchesOnce) throws SQLException {
+    /** The excluded keys are never candidates. */
+    ClaimLoop(Execution execution, ClaimStatements claim, boolean fetchesOnce, Set<Key> excluded) throws SQLException {
         this.execution = execution;
         this.transaction = execution.session.transaction;
         this.claim = claim;
         this.taker = new Taker(execution, claim);
         this.holdings = taker.first().holdings;
         this.conflicts = new Conflicts(execution, claim, taker);
-        this.exclusive = !Lockers.isShared(claim, execution.session.database().target);
+        this.exclusive = claim.claim.locking.strength != Locking.Strength.NONE
+                && !Lockers.isShared(claim, execution.session.database().target);
         // A row whose key changes with its values would come up again in a second scan.
         boolean keysMove = !fetchesOnce && !claim.tables.stream().allMatch(TableStatements::hasStableKey);
         this.candidates = new Candidates(
-                new Scanner(execution, claim, holdings, keysMove || claim.claim.is(Claim.Trait.PICKS_FIRST)));
+                new Scanner(
+                        execution,
+                        claim,
+                        holdings,
+                        keysMove || claim.claim.is(Claim.Trait.PICKS_FIRST),
+                        excluded.size()),
+                excluded);
+    }
+
+    boolean hasScanned() {
+        return candidates.hasScanned();
+    }
+
+    /** Drops the keys that the last scan did not find, if it saw every eligible row. */
+    void forgetIneligible(Set<Key> keys) {
+        candidates.retainListed(keys);
+    }
+
+    boolean isEligible(Key key) throws SQLException {
+        return !taker.eligible(List.of(key)).isEmpty();
+    }
+
+    /** Runs the claim's summary without the rows that are held. */
+    List<Row> summarize() throws SQLException {
+        List<Key> held = new ArrayList<>();
+        while (candidates.refill(ClaimStatements.MAX_KEYS)) {
+            List<Key> keys = candidates.poll(ClaimStatements.MAX_KEYS);
+            held.addAll(Locker.without(keys, taker.readable(keys)));
+        }
+        return taker.readUnlocked(claim.summary(ClaimStatements.padded(held.size())), Key.arguments(0, held), 0);
     }
 
     boolean isExhausted() {
@@ -127,11 +159,13 @@ final class ClaimLoop {
     }
 
     private void takeEvery(int needed, List<Row> rows) throws SQLException {
-        List<Key> keys = new ArrayList<>();
-        for (Key key = candidates.poll(); key != null; key = keys.size() < needed ? candidates.poll() : null) {
-            keys.add(key);
+        List<Key> keys = candidates.poll(needed);
+        try {
+            keep(conflicts.takeEvery(keys), rows);
+        } catch (SQLException e) {
+            candidates.unread(keys, false);
+            throw e;
         }
-        keep(conflicts.takeEvery(keys), rows);
     }
 
     /** Adds rows to the result, and returns their keys in the first table. */

@@ -1,6 +1,7 @@
 package io.skiplocked.claim;
 
 import io.skiplocked.connection.Row;
+import io.skiplocked.connection.Span;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +15,20 @@ public interface Cursor {
     boolean hasNext() throws SQLException;
 
     /** Throws unless the rows that were handed over are still held. */
-    void requireHeld() throws SQLException;
+    default void requireHeld() throws SQLException {}
 
-    void setFetchSize(int rows);
+    default void setFetchSize(int rows) {}
+
+    /** Throws unless the span that locked a cursor's rows is still open. */
+    static void requireOpen(@Nullable Span span) throws SQLException {
+        if (span != null && span.isEnded()) {
+            throw new SQLException(
+                    "skiplocked: fetch out of sequence (ORA-01002). The claim's transaction has ended, so other"
+                            + " workers may have its rows. Run the claim again.",
+                    "24000",
+                    1002);
+        }
+    }
 
     void close() throws SQLException;
 }

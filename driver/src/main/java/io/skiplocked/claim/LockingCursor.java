@@ -14,11 +14,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Locks a claim's rows as they are fetched, one fetch size at a time. */
 final class LockingCursor implements Cursor {
-    private static final int FETCH_OUT_OF_SEQUENCE = 1002;
 
     private final Execution execution;
     private final Transaction transaction;
@@ -50,7 +50,7 @@ final class LockingCursor implements Cursor {
         }
         this.fetchesAll =
                 !transaction.isOpen() || !range.isAll() || claim.claim.locking.onConflict != Locking.OnConflict.SKIP;
-        this.loop = new ClaimLoop(execution, claim, fetchesAll || allowed <= fetchSize);
+        this.loop = new ClaimLoop(execution, claim, fetchesAll || allowed <= fetchSize, Set.of());
     }
 
     /** Does the first fetch. */
@@ -59,7 +59,9 @@ final class LockingCursor implements Cursor {
             transaction.within(() -> claim.claim.locking.onConflict == Locking.OnConflict.SKIP
                     ? fetch()
                     : transaction.savepoints().allOrNothing(false, this::fetch));
-            span = transaction.isOpen() ? transaction.span() : null;
+            span = transaction.isOpen() && claim.claim.locking.strength != Locking.Strength.NONE
+                    ? transaction.span()
+                    : null;
         } catch (SQLException e) {
             close();
             throw e;
@@ -80,7 +82,7 @@ final class LockingCursor implements Cursor {
         if (ahead.isEmpty()) {
             execution.restartClock();
             execution.session.exclusively(() -> {
-                span = transaction.span();
+                span = span == null ? null : transaction.span();
                 return fetch();
             });
         }
@@ -89,13 +91,7 @@ final class LockingCursor implements Cursor {
 
     @Override
     public void requireHeld() throws SQLException {
-        if (span != null && span.isEnded()) {
-            throw new SQLException(
-                    "skiplocked: fetch out of sequence (ORA-01002). The claim's transaction has ended, so other"
-                            + " workers may have its rows. Run the claim again.",
-                    "24000",
-                    FETCH_OUT_OF_SEQUENCE);
-        }
+        Cursor.requireOpen(span);
     }
 
     private boolean fetch() throws SQLException {

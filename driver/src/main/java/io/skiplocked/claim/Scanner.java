@@ -24,10 +24,12 @@ final class Scanner {
     private final Holdings holdings;
     private final boolean scansOnce;
     private @Nullable SharedScan shared;
+    private final int excluded;
     private int size;
 
     /** A claim that a second scan could mislead lists all of its candidates at once. */
-    Scanner(Execution execution, ClaimStatements claim, Holdings holdings, boolean scansOnce) {
+    Scanner(Execution execution, ClaimStatements claim, Holdings holdings, boolean scansOnce, int excluded) {
+        this.excluded = excluded;
         this.execution = execution;
         this.claim = claim;
         this.holdings = holdings;
@@ -42,7 +44,8 @@ final class Scanner {
     /** Each page starts from the head of the queue again, since rows move while a claim runs. */
     Page next(int wanted) throws SQLException {
         boolean first = size == 0;
-        long least = first ? (long) wanted + holdings.size() + SPARE : Math.max((long) size * GROWTH, wanted);
+        long least =
+                first ? (long) wanted + holdings.size() + excluded + SPARE : Math.max((long) size * GROWTH, wanted);
         size = (int) (scansOnce ? Amount.UNLIMITED : Math.min(least, Amount.UNLIMITED));
         if (first && mayShare()) {
             return shared().scan(execution, size, this::scan);
@@ -51,11 +54,6 @@ final class Scanner {
             shared.wasTooShort();
         }
         return scan(size);
-    }
-
-    /** Makes the next page a first one again. */
-    void restart() {
-        size = 0;
     }
 
     private Page scan(int rows) throws SQLException {
@@ -76,6 +74,8 @@ final class Scanner {
         return !scansOnce
                 && claim.claim.is(Claim.Trait.SHAREABLE)
                 && claim.claim.locking.onConflict == Locking.OnConflict.SKIP
+                && claim.claim.locking.strength.compareTo(Locking.Strength.SHARE) > 0
+                && excluded == 0
                 && !session.transaction.hasWritten()
                 && session.sight() != Database.Sight.SNAPSHOT;
     }

@@ -7,13 +7,16 @@ import io.skiplocked.connection.Key;
 import io.skiplocked.connection.Row;
 import io.skiplocked.connection.Savepoints;
 import io.skiplocked.connection.Session;
+import io.skiplocked.connection.Work;
 import io.skiplocked.database.Database;
+import io.skiplocked.database.Sqlite;
 import io.skiplocked.lock.Attempt;
 import io.skiplocked.lock.Locker;
 import io.skiplocked.lock.Lockers;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.TableStatements;
 import io.skiplocked.sql.model.Claim;
+import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.target.Target;
 import java.sql.SQLException;
@@ -23,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Turns candidates into rows: it locks each of their tables, then checks and reads what is locked. */
 final class Taker {
@@ -49,6 +53,13 @@ final class Taker {
 
     /** Takes the first candidates that are free and still eligible, and at most so many. */
     Attempt take(List<Key> keys, int most) throws SQLException {
+        if (claim.claim.locking.strength == Locking.Strength.NONE) {
+            return look(keys, most);
+        }
+        // Only SQLite's write lock keeps a row as it is between the check and the change.
+        if (claim.action != null && session.database() instanceof Sqlite) {
+            session.transaction.beforeWrite();
+        }
         if (claim.claim.is(Claim.Trait.SELF_CONTAINED)) {
             return first().take(keys, most, true);
         }
@@ -61,6 +72,44 @@ final class Taker {
         List<Row> rows = read(held);
         first().giveBack(Locker.without(held, Row.keys(rows)));
         return new Attempt(rows, locked.tried, locked.missed);
+    }
+
+    /** Reads rows without keeping a lock. */
+    private Attempt look(List<Key> keys, int most) throws SQLException {
+        List<Key> readable = readable(keys);
+        List<Key> wanted = readable.subList(0, Math.min(most, readable.size()));
+        int count = ClaimStatements.padded(wanted.size());
+        List<Row> rows = wanted.isEmpty()
+                ? List.of()
+                : readUnlocked(claim.read(count), Key.arguments(0, wanted), claim.keyWidth());
+        return new Attempt(
+                Attempt.inOrder(rows, wanted),
+                wanted.size() < most ? keys.size() : keys.indexOf(wanted.get(most - 1)) + 1,
+                List.of());
+    }
+
+    /**
+     * Rows of MySQL must stay on the application's connection. A stream's would be missing from a
+     * snapshot there, which is why a stream that keeps no locks is refused in one.
+     */
+    List<Row> readUnlocked(Sql query, List<?> arguments, int keyWidth) throws SQLException {
+        Work.On<List<Row>> read = on -> execution.rows(on, query, arguments, keyWidth);
+        return session.database() instanceof Sqlite ? session.current(read) : read.run(session.connection);
+    }
+
+    /** The candidates that are not held, or all of them if the claim does not ask. */
+    List<Key> readable(List<Key> keys) throws SQLException {
+        List<Key> readable = new ArrayList<>(keys);
+        for (Locker locker : claim.claim.locking.onConflict == Locking.OnConflict.SKIP ? lockers : List.<Locker>of()) {
+            List<Key> parts = readable.stream()
+                    .map(key -> key.part(locker.table))
+                    .filter(part -> !part.hasNull())
+                    .distinct()
+                    .collect(toList());
+            Set<Key> held = new HashSet<>(parts.isEmpty() ? parts : Locker.without(parts, locker.readable(parts)));
+            readable.removeIf(key -> held.contains(key.part(locker.table)));
+        }
+        return readable;
     }
 
     private Attempt takeJoined(List<Key> keys, int most) throws SQLException {

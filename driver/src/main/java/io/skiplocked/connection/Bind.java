@@ -13,10 +13,13 @@ import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Types;
+import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a setter, kept so that it can be made again at any position of any statement. */
@@ -45,6 +48,17 @@ public final class Bind {
     /** The value, or null for SQL NULL. */
     public @Nullable Object value() {
         return setter.getName().equals("setNull") ? null : arguments[1];
+    }
+
+    /** Whether it is a time, or the null of one. */
+    boolean isTime() {
+        boolean timeType = setter.getName().equals("setNull")
+                && Set.of(Types.DATE, Types.TIMESTAMP).contains(arguments[1]);
+        return timeType
+                || setter.getName().equals("setDate")
+                || setter.getName().equals("setTimestamp")
+                || value() instanceof java.util.Date
+                || value() instanceof Temporal;
     }
 
     public void apply(PreparedStatement statement, int position) throws SQLException {

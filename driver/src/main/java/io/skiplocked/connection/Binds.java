@@ -4,10 +4,11 @@ import io.skiplocked.sql.model.Amount;
 import java.math.BigDecimal;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
-import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The values bound to a statement's markers, by the application's numbering. */
@@ -56,12 +57,22 @@ public final class Binds implements Amount.Numbers {
         }
     }
 
+    public Set<Integer> timeMarkers() {
+        Set<Integer> markers = new TreeSet<>();
+        for (int i = 0; i < binds.length; i++) {
+            Bind bind = binds[i];
+            if (bind != null && bind.isTime()) {
+                markers.add(i + 1);
+            }
+        }
+        return markers;
+    }
+
     /** Equal for binds that select the same rows; or, without times, much the same rows. */
     public List<?> identity(boolean withTimes) {
         List<Object> identity = new ArrayList<>(binds.length);
         for (Bind bind : binds) {
-            boolean time = bind != null && (bind.value() instanceof java.util.Date || bind.value() instanceof Temporal);
-            identity.add(bind == null || (time && !withTimes) ? List.of() : bind.identity());
+            identity.add(bind == null || (bind.isTime() && !withTimes) ? List.of() : bind.identity());
         }
         return identity;
     }

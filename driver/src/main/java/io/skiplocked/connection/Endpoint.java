@@ -5,6 +5,7 @@ import io.skiplocked.option.Options;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -13,6 +14,9 @@ import java.util.concurrent.TimeUnit;
 /** What the connections of one URL and user share. It lives from the first to the last of them. */
 public final class Endpoint {
     private static final Map<Object, Endpoint> OPEN = new HashMap<>();
+    /** The hash codes of the keys whose SQL has shown marks of another source. It outlives their connections. */
+    private static final Set<Integer> NOT_ONLY_ORACLE = ConcurrentHashMap.newKeySet();
+
     private static final int TIMER_THREADS = 3;
 
     public final Options options;
@@ -20,6 +24,7 @@ public final class Endpoint {
     final Connector connector;
 
     private final Object key;
+    private final Integer keyHash;
     private final Map<List<?>, Peers> peers = new ConcurrentHashMap<>();
     private final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(TIMER_THREADS, Endpoint::daemon);
     /** Guarded by {@link #OPEN}. */
@@ -27,6 +32,7 @@ public final class Endpoint {
 
     private Endpoint(Object key, Options options, Connector connector) {
         this.key = key;
+        this.keyHash = key.hashCode();
         this.options = options;
         this.connector = connector;
         timers.setRemoveOnCancelPolicy(true);
@@ -68,6 +74,14 @@ public final class Endpoint {
     /** Makes every plan check the catalog again before its next use. */
     public void schemaChanged() {
         peers.values().forEach(each -> each.plans.distrust());
+    }
+
+    void doubtOracle() {
+        NOT_ONLY_ORACLE.add(keyHash);
+    }
+
+    boolean doubtsOracle() {
+        return NOT_ONLY_ORACLE.contains(keyHash);
     }
 
     static Thread daemon(Runnable task) {

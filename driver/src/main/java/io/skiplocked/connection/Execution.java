@@ -2,16 +2,18 @@ package io.skiplocked.connection;
 
 import io.skiplocked.database.Queries;
 import io.skiplocked.database.Sqlite;
+import io.skiplocked.sql.model.SequenceName;
 import io.skiplocked.sql.model.Slot;
 import io.skiplocked.sql.model.Sql;
-import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -29,13 +31,17 @@ public final class Execution {
     public final Session session;
     public final Binds binds;
 
+    final Supplies supplies;
+
+    private final Map<String, Long> drawn = new HashMap<>(0);
     private final int timeoutSeconds;
     private long deadline;
     private volatile boolean cancelled;
     private volatile @Nullable Statement running;
     private volatile @Nullable Thread waiter;
 
-    public Execution(Session session, Binds binds, int timeoutSeconds) {
+    public Execution(Session session, Binds binds, Supplies supplies, int timeoutSeconds) {
+        this.supplies = supplies;
         this.session = session;
         this.binds = binds;
         this.timeoutSeconds = timeoutSeconds;
@@ -148,7 +154,7 @@ public final class Execution {
 
     /** Binds and executes, and returns whether there is a result set. */
     public boolean run(PreparedStatement statement, Sql sql, List<?> arguments) throws SQLException {
-        bind(statement, sql, binds, arguments);
+        new SlotBinder(statement, binds, arguments, this).bind(sql, 0);
         // MariaDB's driver would put its timer around the one that the statement already has.
         if (timeoutSeconds > 0 && !sql.text.startsWith("SET STATEMENT")) {
             statement.setQueryTimeout(
@@ -163,35 +169,27 @@ public final class Execution {
         }
     }
 
-    public static void bind(PreparedStatement statement, Sql sql, Binds binds, List<?> arguments) throws SQLException {
-        Slot.Binder binder = new Slot.Binder() {
-            @Override
-            public void marker(int marker, int position) throws SQLException {
-                binds.get(marker).apply(statement, position);
+    /** Draws the statement's sequence values now, which SQLite needs to happen before its transaction writes. */
+    public void draw(Sql sql) throws SQLException {
+        for (Slot slot : sql.slots) {
+            if (slot instanceof Slot.NextValue) {
+                draw(((Slot.NextValue) slot).sequence, ((Slot.NextValue) slot).row);
             }
-
-            @Override
-            public void argument(int argument, int position) throws SQLException {
-                Object value = arguments.get(argument);
-                if (value instanceof Bind) {
-                    ((Bind) value).apply(statement, position);
-                } else {
-                    statement.setObject(position, value);
-                }
-            }
-
-            @Override
-            public void value(Object value, int position) throws SQLException {
-                statement.setObject(position, value);
-            }
-
-            @Override
-            public @Nullable BigDecimal number(int marker) throws SQLException {
-                return binds.number(marker);
-            }
-        };
-        for (int i = 0; i < sql.slots.size(); i++) {
-            sql.slots.get(i).bind(binder, i + 1);
         }
+    }
+
+    public long draw(SequenceName sequence, int row) throws SQLException {
+        String key = sequence + "/" + row;
+        Long value = drawn.get(key);
+        if (value == null) {
+            value = supplies.nextValue(sequence);
+            drawn.put(key, value);
+        }
+        return value;
+    }
+
+    /** Makes the next statement draw values of its own. */
+    public void forgetDraws() {
+        drawn.clear();
     }
 }

@@ -49,7 +49,7 @@ public final class Key {
     }
 
     /** The arguments of a statement over keys: its limit, then the keys, padded, then the rest. */
-    public static List<@Nullable Object> arguments(int limit, List<Key> keys, Object... rest) {
+    public static List<@Nullable Object> arguments(int limit, List<Key> keys, @Nullable Object... rest) {
         List<@Nullable Object> arguments = new ArrayList<>();
         arguments.add(limit);
         for (int i = 0; i < ClaimStatements.padded(keys.size()); i++) {

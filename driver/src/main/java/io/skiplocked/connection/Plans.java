@@ -67,20 +67,24 @@ final class Plans {
         this.planner = planner;
     }
 
-    Plan plan(String sql, boolean prepared, Catalog catalog) throws SQLException {
+    Plan plan(String sql, boolean prepared, Set<Integer> timeMarkers, Catalog catalog) throws SQLException {
+        String key = timeMarkers.isEmpty() ? sql : sql + '\0' + timeMarkers;
         long start = System.nanoTime();
-        Kept kept = plans.getIfPresent(sql);
+        Kept kept = plans.getIfPresent(key);
         if (kept != null && isCurrent(kept, catalog, start)) {
             return kept.plan;
         }
         Set<Lookup> lookups = new HashSet<>(4);
-        Plan plan = planner.plan(sql, (schema, name) -> {
-            Lookup lookup = lookUp(schema, name, catalog, start);
-            lookups.add(lookup);
-            return lookup.table;
-        });
+        Plan plan = planner.plan(
+                sql,
+                (schema, name) -> {
+                    Lookup lookup = lookUp(schema, name, catalog, start);
+                    lookups.add(lookup);
+                    return lookup.table;
+                },
+                timeMarkers);
         if (prepared || kept != null || plan.direct == null || System.nanoTime() - start > WORTH_KEEPING_NANOS) {
-            plans.put(sql, new Kept(plan, List.copyOf(lookups)));
+            plans.put(key, new Kept(plan, List.copyOf(lookups)));
         }
         return plan;
     }

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One row that has been read, and that the real driver's getters can still be used on. */
 public interface Row {
@@ -14,6 +15,11 @@ public interface Row {
     ResultSet open() throws SQLException;
 
     void close() throws SQLException;
+
+    /** The same row as it was read again after an update, if it was. */
+    default @Nullable Row updated() {
+        return null;
+    }
 
     static List<Key> keys(List<Row> rows) {
         List<Key> keys = new ArrayList<>(rows.size());

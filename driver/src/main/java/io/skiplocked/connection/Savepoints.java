@@ -85,8 +85,9 @@ public final class Savepoints {
                 if (alone) {
                     transaction.undo();
                 } else if (savepoint != null && !session.database().classify(e).endsTransaction()) {
+                    // HSQLDB will not release a savepoint that it has rolled back to.
                     rollbackTo(savepoint);
-                    release(savepoint);
+                    marks.remove(indexOf(savepoint));
                 }
             } catch (SQLException undoing) {
                 // What the work changed must not be committed, so the whole transaction goes.

@@ -1,5 +1,7 @@
 package io.skiplocked.connection;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skiplocked.database.Database;
 import io.skiplocked.database.Failure;
 import io.skiplocked.database.Sqlite;
@@ -8,6 +10,8 @@ import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.model.Effect;
 import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.Reading;
+import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.target.Target;
@@ -17,9 +21,11 @@ import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransactionRollbackException;
 import java.util.EnumSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +46,10 @@ public final class Session {
     private Peers peers;
     private int isolation = Connection.TRANSACTION_NONE;
     private boolean settingsChanged;
+    private boolean abortsOnError;
+    private boolean speaksOracle;
+    private @Nullable Object lastTranslated;
+    private long streamTimeoutMillis = Control.RESET;
     /** What the open transaction has changed, since a rollback may change it back. */
     private final Set<Effect> pending = EnumSet.noneOf(Effect.class);
 
@@ -80,10 +90,27 @@ public final class Session {
     }
 
     public Plan plan(String sql, boolean prepared) throws SQLException {
+        return plan(sql, prepared, Set.of());
+    }
+
+    /** The plan for these binds, which may differ from the text's own if they hold times. */
+    public Plan plan(String sql, Binds binds) throws SQLException {
+        Plan plan = plan(sql, true);
+        Set<Integer> times = plan.dependsOnBinds ? binds.timeMarkers() : Set.of();
+        return times.isEmpty() ? plan : plan(sql, true, times);
+    }
+
+    private Plan plan(String sql, boolean prepared, Set<Integer> timeMarkers) throws SQLException {
         requireOpen();
         try {
             readSettings();
-            Plan plan = peers.plans.plan(sql, prepared, this::readTable);
+            Plan plan = peers.plans.plan(sql, prepared, timeMarkers, this::readTable);
+            if (plan.reading.contradictsGuess()) {
+                endpoint.doubtOracle();
+            }
+            if (plan.reading.hasEmptyString) {
+                allowEmptyAsNull(plan.reading);
+            }
             if (LOG.isLoggable(Level.DEBUG)) {
                 PlanLog.write(LOG, sql, plan, database().target);
             }
@@ -91,6 +118,26 @@ public final class Session {
         } catch (SQLException e) {
             throw failed(e);
         }
+    }
+
+    /** Only Oracle stores an empty string as null, so that is not done on a guess that has proved unsafe. */
+    public void allowEmptyAsNull(Reading reading) throws SQLException {
+        if (reading.guessed && endpoint.doubtsOracle()) {
+            throw Refusal.of(
+                    "this statement has an empty string, which Oracle alone takes for NULL, and this URL has also seen"
+                            + " SQL that is not Oracle's",
+                    "Set skiplocked.source to oracle, sqlserver, sqlmx or target");
+        }
+    }
+
+    /** Notes whose SQL is running, for the sake of its errors. */
+    public void running(Reading reading) {
+        speaksOracle = reading.source == Source.ORACLE;
+    }
+
+    /** What an error means, even one that {@link #failed} has translated. */
+    public Failure classify(SQLException error) {
+        return database().classify(error == lastTranslated ? (SQLException) requireNonNull(error.getCause()) : error);
     }
 
     /** What the catalog says about a table, by the spelling that the target would look for. */
@@ -131,6 +178,34 @@ public final class Session {
         connection.setTransactionIsolation(level);
         transaction.obey(new Control(Control.Kind.TRANSACTION_ISOLATION, "", running));
         isolation = level;
+    }
+
+    /** Does what a statement of control says. */
+    public void obey(Control control) throws SQLException {
+        switch (control.kind) {
+            case SESSION_ISOLATION:
+                if (control.value != isolation()) {
+                    setIsolation((int) control.value);
+                }
+                break;
+            case ABORT_ON_ERROR:
+                abortsOnError = control.value == 1;
+                break;
+            case STREAM_TIMEOUT:
+                streamTimeoutMillis = control.value;
+                break;
+            default:
+                transaction.obey(control);
+        }
+    }
+
+    public long streamTimeoutNanos() {
+        if (streamTimeoutMillis == Control.RESET) {
+            return options.streamTimeout == null ? Long.MAX_VALUE : options.streamTimeout.toNanos();
+        }
+        return streamTimeoutMillis == Control.FOREVER
+                ? Long.MAX_VALUE
+                : TimeUnit.MILLISECONDS.toNanos(streamTimeoutMillis);
     }
 
     public int isolation() throws SQLException {
@@ -215,22 +290,25 @@ public final class Session {
             transaction.ended(false);
             return error;
         }
-        Failure failure = database().classify(error);
-        if (failure == Failure.UNKNOWN_NAME) {
-            endpoint.schemaChanged();
-        }
-        if (!failure.endsTransaction()) {
+        if (error == lastTranslated) {
             return error;
         }
-        // PostgreSQL has only rolled back to the last savepoint, and the application may go on from there.
-        if (!database().target.has(Target.Feature.TRANSACTIONAL_DDL)
-                || transaction.savepoints().isEmpty()) {
-            transaction.abandon(error);
+        Failure failure = database().classify(error);
+        if (failure.suggestsSchemaChange()) {
+            endpoint.schemaChanged();
         }
-        return Transaction.ROLLED_BACK.equals(error.getSQLState())
-                ? error
-                : new SQLTransactionRollbackException(
-                        error.getMessage(), Transaction.ROLLED_BACK, error.getErrorCode(), error);
+        // PostgreSQL rolls back only to the last savepoint, and the application may go on from there.
+        boolean resumable =
+                database().abortsOnError() && !transaction.savepoints().isEmpty();
+        if ((failure.endsTransaction() && !resumable)
+                || (abortsOnError && !Objects.toString(error.getSQLState(), "").startsWith("42"))) {
+            transaction.abandon(error);
+        } else if (database().abortsOnError()) {
+            transaction.suspect();
+        }
+        SQLException translated = SourceErrors.translate(error, failure, speaksOracle);
+        lastTranslated = translated == error ? null : translated;
+        return translated;
     }
 
     /** Rolls back what is left of a transaction that cannot go on, and returns the error that says so. */

@@ -1,5 +1,6 @@
 package io.skiplocked.connection;
 
+import io.skiplocked.database.Queries;
 import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.model.Effect;
 import io.skiplocked.sql.model.Ordinary;
@@ -44,6 +45,7 @@ public final class Transaction {
 
     private @Nullable Object lastTouched;
     private boolean locked;
+    private boolean suspected;
     private int isolation = Connection.TRANSACTION_NONE;
 
     Transaction(Session session, Boundaries boundaries) throws SQLException {
@@ -106,8 +108,9 @@ public final class Transaction {
     }
 
     /** Notes that a claim has locked a row. */
-    public void locked() {
+    public void locked(TableInfo table) {
         locked = true;
+        touched.add(table.name.toUpperCase(Locale.ROOT));
     }
 
     void advance(Progress reached) {
@@ -127,7 +130,7 @@ public final class Transaction {
         if (statement.commits && isOpen() && (begun > 0 || !spans.isEmpty())) {
             commit();
         }
-        if (statement.tables != lastTouched && !statement.tables.isEmpty()) {
+        if (isOpen() && statement.tables != lastTouched && !statement.tables.isEmpty()) {
             lastTouched = statement.tables;
             touched.addAll(statement.tables);
         }
@@ -140,6 +143,9 @@ public final class Transaction {
 
     void after(Ordinary statement) {
         if (statement.commits || !isOpen()) {
+            if (statement.effect == Effect.WRITE) {
+                Commits.announce(statement.tables);
+            }
             ended(true);
         }
     }
@@ -211,6 +217,7 @@ public final class Transaction {
     public void commit() throws SQLException {
         requireOpen("commit");
         try {
+            requireUnspoiled();
             spans.beforeCommit();
         } catch (SQLException e) {
             abandon(e);
@@ -226,6 +233,24 @@ public final class Transaction {
         }
         ended(true);
         resumeAutoCommit();
+    }
+
+    /** Notes an error that may have spoiled the transaction. */
+    void suspect() {
+        suspected = isOpen() && progress != Progress.FRESH;
+    }
+
+    /** PostgreSQL answers the commit of a spoiled transaction with a rollback, and its driver reports success. */
+    private void requireUnspoiled() throws SQLException {
+        try {
+            if (suspected && hasSomethingToLose()) {
+                Queries.run(boundaries.real, "SELECT 1");
+            }
+        } catch (SQLException e) {
+            throw session.lost(
+                    "an earlier error spoiled it (the real driver's autosave=always lets a transaction outlive errors)",
+                    e);
+        }
     }
 
     public void rollback() throws SQLException {
@@ -301,11 +326,15 @@ public final class Transaction {
         if (!spans.isEmpty()) {
             spans.endAfter(null, committed);
         }
+        if (locked || progress == Progress.WRITTEN) {
+            Commits.announce(touched);
+        }
         savepoints.clear();
         progress = Progress.FRESH;
         touched.clear();
         lastTouched = null;
         locked = false;
+        suspected = false;
         isolation = Connection.TRANSACTION_NONE;
         session.transactionEnded();
     }

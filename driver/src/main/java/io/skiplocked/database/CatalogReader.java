@@ -1,7 +1,6 @@
 package io.skiplocked.database;
 
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.model.IndexInfo;
@@ -13,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -120,7 +120,7 @@ public class CatalogReader {
                 selfUpdating,
                 ColumnInfo.Trait.GENERATED,
                 generated);
-        return present.keySet().stream().filter(present::get).collect(toSet());
+        return present.keySet().stream().filter(present::get).collect(Collectors.toCollection(HashSet::new));
     }
 
     /** The parts of every index, in order, with the primary key's first. */

@@ -7,6 +7,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,20 @@ public class Database {
         STALE,
         SNAPSHOT
     }
+
+    private static final Map<String, Failure> STATES = Map.of(
+            "40001",
+            Failure.DEADLOCK,
+            "23505",
+            Failure.DUPLICATE_KEY,
+            "23502",
+            Failure.NULL_VALUE,
+            "23503",
+            Failure.NO_PARENT,
+            "23504",
+            Failure.HAS_CHILDREN,
+            "42S02",
+            Failure.NO_TABLE);
 
     public final Target target;
     public final CatalogReader catalog;
@@ -91,6 +106,11 @@ public class Database {
         return isolation > Connection.TRANSACTION_READ_COMMITTED ? Sight.SNAPSHOT : Sight.NEWEST;
     }
 
+    /** False if another connection would get another database. */
+    public boolean hasSideConnections() {
+        return true;
+    }
+
     public boolean commitsOnIsolationChange() {
         return false;
     }
@@ -101,9 +121,30 @@ public class Database {
 
     public Failure classify(SQLException error) {
         String state = Objects.toString(error.getSQLState(), "");
-        if (state.equals("40001")) {
-            return Failure.DEADLOCK;
+        return STATES.getOrDefault(state, state.startsWith("42") ? Failure.UNKNOWN_NAME : Failure.OTHER);
+    }
+
+    /** Recovers a side connection from losing a race for a row, which on a cluster any statement can. Other errors go on. */
+    public final void rollBackConflict(Connection side, SQLException error) throws SQLException {
+        if (!classify(error).endsTransaction()) {
+            throw error;
         }
-        return state.startsWith("42") ? Failure.UNKNOWN_NAME : Failure.OTHER;
+        rollBack(side);
+    }
+
+    public final void rollBack(Connection side) throws SQLException {
+        try {
+            side.rollback();
+        } catch (SQLException e) {
+            // Galera reports an abort to whatever comes next, even a rollback.
+            if (!classify(e).endsTransaction()) {
+                throw e;
+            }
+        }
+    }
+
+    /** Whether any error spoils the whole transaction, so that its commit would quietly roll back. */
+    public boolean abortsOnError() {
+        return false;
     }
 }

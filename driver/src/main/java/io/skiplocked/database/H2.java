@@ -5,6 +5,8 @@ import io.skiplocked.sql.target.H2Target;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** H2. */
@@ -29,6 +31,11 @@ final class H2 extends Database {
     }
 
     @Override
+    public boolean hasSideConnections() {
+        return view.get(1) == null;
+    }
+
+    @Override
     public boolean commitsOnIsolationChange() {
         return true;
     }
@@ -37,6 +44,23 @@ final class H2 extends Database {
     public boolean boundTableWaits(Connection connection, int seconds) throws SQLException {
         Queries.run(connection, "SET LOCK_TIMEOUT " + seconds * 1000);
         return true;
+    }
+
+    @Override
+    public Failure classify(SQLException error) {
+        Failure own = Map.of(
+                        "23506",
+                        Failure.NO_PARENT,
+                        "23503",
+                        Failure.HAS_CHILDREN,
+                        "HYT00",
+                        Failure.LOCK_TIMEOUT,
+                        "42S03",
+                        Failure.NO_TABLE,
+                        "42S04",
+                        Failure.NO_TABLE)
+                .get(Objects.toString(error.getSQLState(), ""));
+        return own != null ? own : super.classify(error);
     }
 
     /** H2's JDBC metadata leaves invisible columns out. */

@@ -5,6 +5,7 @@ import io.skiplocked.sql.target.MySqlTarget;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -22,6 +23,36 @@ public final class MySql extends Database {
     /** These speak MySQL's protocol and may accept its lock clauses, but do not lock as InnoDB does. */
     private static final Pattern LOOK_ALIKE =
             Pattern.compile("(?i)TiDB|Vitess|OceanBase|SingleStore|MemSQL|Dolt|Doris|StarRocks");
+
+    private static final Map<Integer, Failure> ERRORS = new HashMap<>();
+
+    static {
+        Map.of(
+                        Failure.DEADLOCK,
+                        List.of(1213),
+                        // MariaDB's snapshot conflict, a full lock table, and Group Replication's conflict at commit.
+                        Failure.ROLLED_BACK,
+                        List.of(1020, 1206, 3101),
+                        Failure.TIMER,
+                        List.of(1969, 3024),
+                        Failure.LOCK_TIMEOUT,
+                        List.of(1205),
+                        Failure.NO_SAVEPOINT,
+                        List.of(1305),
+                        Failure.NO_TABLE,
+                        List.of(1051, 1146),
+                        Failure.UNKNOWN_NAME,
+                        List.of(1054, 1136, 1176),
+                        Failure.DUPLICATE_KEY,
+                        List.of(1062, 1586),
+                        Failure.NULL_VALUE,
+                        List.of(1048, 1364),
+                        Failure.NO_PARENT,
+                        List.of(1216, 1452))
+                .forEach((failure, codes) -> codes.forEach(code -> ERRORS.put(code, failure)));
+        ERRORS.put(1217, Failure.HAS_CHILDREN);
+        ERRORS.put(1451, Failure.HAS_CHILDREN);
+    }
 
     private final Map<String, String> variables;
     private final @Nullable String schema;
@@ -44,7 +75,8 @@ public final class MySql extends Database {
                         + Integer.parseInt(parts.group(3))
                 : 0;
         boolean mariaDb = name.contains("MariaDB");
-        MySqlTarget target = new MySqlTarget(mariaDb, version, variables.getOrDefault("sql_mode", ""));
+        MySqlTarget target = new MySqlTarget(
+                mariaDb, version, variables.getOrDefault("sql_mode", ""), "ON".equals(variables.get("wsrep_on")));
         return new MySql(
                 target,
                 variables,
@@ -109,27 +141,10 @@ public final class MySql extends Database {
 
     @Override
     public Failure classify(SQLException error) {
-        switch (error.getErrorCode()) {
-            case 1213:
-                return Failure.DEADLOCK;
-            case 1020: // MariaDB's snapshot conflict.
-            case 1206: // The lock table is full.
-            case 3101: // Group Replication's conflict at commit.
-                return Failure.ROLLED_BACK;
-            case 1205:
-                return is("innodb_rollback_on_timeout", "ON") ? Failure.ROLLED_BACK : Failure.OTHER;
-            case 1969:
-            case 3024:
-                return Failure.TIMER;
-            case 1305:
-                return Failure.NO_SAVEPOINT;
-            case 1054:
-            case 1146:
-            case 1176:
-                return Failure.UNKNOWN_NAME;
-            default:
-                return Failure.OTHER;
-        }
+        Failure failure = ERRORS.getOrDefault(error.getErrorCode(), Failure.OTHER);
+        return failure == Failure.LOCK_TIMEOUT && is("innodb_rollback_on_timeout", "ON")
+                ? Failure.ROLLED_BACK
+                : failure;
     }
 
     @Override

@@ -3,7 +3,11 @@ package io.skiplocked.database;
 import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.target.Target;
+import io.skiplocked.sql.text.Lexer;
+import io.skiplocked.sql.text.Neutral;
+import io.skiplocked.sql.tree.Nodes;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -63,15 +67,41 @@ final class MySqlCatalog extends CatalogReader {
 
     @Override
     List<ColumnInfo> columns(Connection connection, Found table) throws SQLException {
-        return show(connection, "COLUMNS", table, row -> {
+        return show(connection, "FULL COLUMNS", table, row -> {
             String extra = Objects.toString(row.getString("Extra"), "").toUpperCase(Locale.ROOT);
             Set<ColumnInfo.Trait> traits = traits(
                     "YES".equals(row.getString("Null")),
                     extra.contains("INVISIBLE"),
                     extra.contains("ON UPDATE"),
                     extra.matches(".*(VIRTUAL|STORED|PERSISTENT).*"));
-            return new ColumnInfo(row.getString("Field"), type(row.getString("Type")), row.getString("Type"), traits);
+            traits.addAll(extra.contains("AUTO_INCREMENT") ? Set.of(ColumnInfo.Trait.COUNTED) : Set.of());
+            return new ColumnInfo(
+                    row.getString("Field"),
+                    type(row.getString("Type")),
+                    row.getString("Type"),
+                    traits,
+                    declaration(row, extra));
         });
+    }
+
+    private ColumnInfo.Declaration declaration(ResultSet column, String extra) throws SQLException {
+        String collation = column.getString("Collation");
+        String value = column.getString("Default");
+        boolean computed = value != null
+                && (extra.contains("DEFAULT_GENERATED")
+                        || value.matches("(?i)current_timestamp.*|\\w+\\(.*\\)|b'[01]*'"));
+        String byDefault = value == null
+                ? ""
+                : "DEFAULT "
+                        + (!computed
+                                ? Neutral.literal(value)
+                                : value.matches("(?i)current_timestamp.*|b'.*") ? value : "(" + value + ")");
+        String comment = column.getString("Comment");
+        return new ColumnInfo.Declaration(
+                Lexer.scan(column.getString("Type"), target.quoting()) + Nodes.clause("COLLATE", collation),
+                byDefault,
+                extra.replace("DEFAULT_GENERATED", "").replace(",", "")
+                        + (comment.isEmpty() ? "" : " COMMENT " + Neutral.literal(comment)));
     }
 
     /** MariaDB's hashed unique indexes cannot be searched, and MySQL's invisible ones cannot be forced. */

@@ -57,6 +57,14 @@ final class Postgres extends Database {
                 return Failure.DEADLOCK;
             case "40001":
                 return Failure.ROLLED_BACK;
+            case "42P01":
+                return Failure.NO_TABLE;
+            case "55P03":
+                return Failure.LOCK_TIMEOUT;
+            case "23503":
+                return String.valueOf(error.getMessage()).contains("update or delete")
+                        ? Failure.HAS_CHILDREN
+                        : Failure.NO_PARENT;
             default:
                 return super.classify(error);
         }
@@ -65,6 +73,11 @@ final class Postgres extends Database {
     @Override
     public boolean boundTableWaits(Connection connection, int seconds) throws SQLException {
         Queries.run(connection, "SET lock_timeout = " + seconds * 1000);
+        return true;
+    }
+
+    @Override
+    public boolean abortsOnError() {
         return true;
     }
 

@@ -6,12 +6,28 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** SQLite, which has one writer at a time and no row locks. */
 public final class Sqlite extends Database {
     private static final String DRIVER_BUSY_TIMEOUT = "3000";
+
+    /** Its driver gives no SQLState. */
+    private static final Map<String, Failure> MESSAGES = Map.of(
+            "(no such table",
+            Failure.NO_TABLE,
+            "(no such column",
+            Failure.UNKNOWN_NAME,
+            "(UNIQUE constraint failed",
+            Failure.DUPLICATE_KEY,
+            "(NOT NULL constraint failed",
+            Failure.NULL_VALUE,
+            "(FOREIGN KEY constraint failed",
+            Failure.NO_PARENT,
+            "[SQLITE_BUSY]",
+            Failure.LOCK_TIMEOUT);
 
     /** Null for a database in memory. */
     public final @Nullable Path file;
@@ -59,6 +75,11 @@ public final class Sqlite extends Database {
         return null;
     }
 
+    @Override
+    public boolean hasSideConnections() {
+        return file != null;
+    }
+
     /** Any result set that the application leaves open pins a snapshot. */
     @Override
     public Sight sight(int isolation) {
@@ -67,6 +88,11 @@ public final class Sqlite extends Database {
 
     @Override
     public Failure classify(SQLException error) {
-        return Objects.toString(error.getMessage(), "").contains("(no such ") ? Failure.UNKNOWN_NAME : Failure.OTHER;
+        String message = Objects.toString(error.getMessage(), "");
+        return MESSAGES.keySet().stream()
+                .filter(message::contains)
+                .map(MESSAGES::get)
+                .findFirst()
+                .orElse(Failure.OTHER);
     }
 }

@@ -1,5 +1,7 @@
 package io.skiplocked.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skiplocked.claim.Claims;
 import io.skiplocked.connection.Binds;
 import io.skiplocked.connection.Execution;
@@ -8,11 +10,15 @@ import io.skiplocked.connection.Work;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.Reading;
 import io.skiplocked.sql.model.Refusal;
+import io.skiplocked.sql.model.Source;
+import io.skiplocked.sql.model.Step;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +26,16 @@ import org.jspecify.annotations.Nullable;
  * For any other, the driver runs the plan and holds the results, and the real one only keeps settings.
  */
 public abstract class BaseStatement extends Unwrapping implements Statement {
+    static final Reading AS_TYPED = new Reading(Source.TARGET, false, false, Set.of());
+
     final ConnectionWrapper connection;
     final Session session;
 
+    /** How the text that runs, or last ran, was read. */
+    Reading reading = AS_TYPED;
+
     private final Statement real;
+    private @Nullable String cursorName;
     private int type;
     private int concurrency;
     private int fetchSize;
@@ -55,7 +67,18 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     /** Must come before the real statement runs an ordinary one. */
     final void before(Ordinary statement) throws SQLException {
         discardResults();
+        session.running(reading);
         session.before(statement);
+    }
+
+    /** Has the driver run a plan for {@code executeQuery}, which must not change rows and then fail. */
+    final ResultSet runQuery(String sql, Plan plan, Binds binds, Preparer preparer) throws SQLException {
+        Step only = plan.steps.size() == 1 ? plan.steps.get(0) : null;
+        if (only instanceof ClaimStatements && !((ClaimStatements) only).claim.action.returnsRows()) {
+            throw Refusal.of(
+                    "this statement returns no rows, so it cannot run as a query", "Use executeUpdate or execute");
+        }
+        return run(sql, plan, binds, preparer).query();
     }
 
     /** Runs an ordinary statement on the real one. */
@@ -73,7 +96,8 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     /** Has the driver run a plan. */
     final Results run(String sql, Plan plan, Binds binds, Preparer preparer) throws SQLException {
         discardResults();
-        Execution started = new Execution(session, binds, real.getQueryTimeout());
+        session.running(reading);
+        Execution started = new Execution(session, binds, connection.supplies, real.getQueryTimeout());
         execution = started;
         Results ran = new PlanRunner(this, started, preparer).run(sql, plan);
         results = ran;
@@ -82,8 +106,11 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
 
     /** The same for {@code executeUpdate}, which must not lock rows that nobody will read. */
     final long runUpdate(String sql, Plan plan, Binds binds, Preparer preparer) throws SQLException {
-        if (plan.steps.stream().anyMatch(ClaimStatements.class::isInstance)) {
-            throw Refusal.of("a claim returns rows, so it cannot run as an update", "Use executeQuery or execute");
+        if (plan.outMarkers.isEmpty()
+                && plan.steps.stream()
+                        .anyMatch(step -> step instanceof ClaimStatements
+                                && ((ClaimStatements) step).claim.action.returnsRows())) {
+            throw Refusal.of("this claim returns rows, so it cannot run as an update", "Use executeQuery or execute");
         }
         return Math.max(0, run(sql, plan, binds, preparer).updateCount());
     }
@@ -122,9 +149,38 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     /** The same wrapper each time for the same result set. */
     final @Nullable ResultSet wrap(@Nullable ResultSet result) {
         if (result != null && (lastWrapped == null || lastWrapped.real() != result)) {
-            lastWrapped = Wrappers.resultSet(session, this, result);
+            lastWrapped = Wrappers.resultSet(connection, this, result, reading);
         }
         return result == null ? null : lastWrapped;
+    }
+
+    final @Nullable ResultSet returnedRow() {
+        return results == null ? null : results.returnedRow();
+    }
+
+    final @Nullable ResultSet openResultSet() {
+        return results == null ? lastWrapped : results.resultSet();
+    }
+
+    /** The name by which WHERE CURRENT OF finds this statement's result set. */
+    final String cursorName() {
+        if (cursorName == null) {
+            setCursorName("skiplocked_" + Integer.toHexString(System.identityHashCode(this)));
+        }
+        return requireNonNull(cursorName);
+    }
+
+    @Override
+    public final void setCursorName(String name) {
+        forgetCursorName();
+        cursorName = name;
+        connection.supplies.name(name, this);
+    }
+
+    private void forgetCursorName() {
+        if (cursorName != null) {
+            connection.supplies.forget(cursorName, this);
+        }
     }
 
     /** Called when the application closes one of this statement's result sets. */
@@ -166,9 +222,9 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
 
     @Override
     public @Nullable ResultSet getGeneratedKeys() throws SQLException {
-        Statement change = results == null ? null : results.lastChange();
-        ResultSet keys = wrap((change == null ? real : change).getGeneratedKeys());
-        return keys == null ? null : ((ResultSetWrapper) keys).asGeneratedKeys();
+        ResultSet keys = results == null ? null : results.generatedKeys(session);
+        return Wrappers.resultSet(connection, this, keys == null ? real.getGeneratedKeys() : keys, reading)
+                .asGeneratedKeys();
     }
 
     @Override
@@ -216,6 +272,7 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     @Override
     public void close() throws SQLException {
         try (Statement closing = real) {
+            forgetCursorName();
             discardResults();
         }
     }

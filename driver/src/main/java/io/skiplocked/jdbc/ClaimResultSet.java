@@ -1,6 +1,9 @@
 package io.skiplocked.jdbc;
 
+import io.skiplocked.connection.Key;
+import io.skiplocked.sql.claim.TableStatements;
 import io.skiplocked.sql.model.Refusal;
+import io.skiplocked.sql.model.TableInfo;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.sql.ResultSet;
@@ -11,11 +14,11 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** The result set of a claim. It moves by itself, and its getters are those of the real row. */
-public abstract class ClaimResultSet extends Unwrapping implements ResultSet {
+public abstract class ClaimResultSet extends BaseResultSet {
     @Receives("ResultSet\\.update(?!Row$).*")
     final InvocationHandler updater = (self, method, arguments) -> record(method, arguments);
 
-    @Receives("ResultSet\\.(insertRow|moveToInsertRow|getCursorName)")
+    @Receives("ResultSet\\.(insertRow|moveToInsertRow)")
     final InvocationHandler unsupported = (self, method, arguments) -> {
         throw Refusal.of(
                 "a claim's result set has no " + method.getName(), "Use an INSERT, or updateRow and deleteRow");
@@ -28,19 +31,27 @@ public abstract class ClaimResultSet extends Unwrapping implements ResultSet {
     private volatile boolean closed;
 
     ClaimResultSet(BaseStatement statement, ClaimedRows rows) {
+        super(statement.reading);
         this.statement = statement;
         this.rows = rows;
         this.editor = new RowEditor(rows);
         this.fetchSize = statement.rowsPerFetch();
     }
 
-    @Receives("ResultSet\\.(get|wasNull).*")
-    final ResultSet current() throws SQLException {
-        return rows.current();
+    @Receives("ResultSet\\.wasNull")
+    final ResultSet lastRead() throws SQLException {
+        return rows.lastRead();
     }
 
     @Receives("ResultSet\\.get.*")
-    final ResultSet current(int column) throws SQLException {
+    @Override
+    final ResultSet at(String label) throws SQLException {
+        return rows.current(label);
+    }
+
+    @Receives("ResultSet\\.get.*")
+    @Override
+    final ResultSet at(int column) throws SQLException {
         return rows.current(column);
     }
 
@@ -57,7 +68,24 @@ public abstract class ClaimResultSet extends Unwrapping implements ResultSet {
     @Override
     public ResultSetMetaData getMetaData() throws SQLException {
         requireOpen();
-        return Wrappers.columns(rows.described().getMetaData(), rows.claim.keyWidth());
+        return Wrappers.columns(rows.described().getMetaData(), rows.claim.hiddenColumns(), reading);
+    }
+
+    @Override
+    public String getCursorName() {
+        return statement.cursorName();
+    }
+
+    /** The key of the current row in one of the claim's tables. */
+    final Key keyIn(TableInfo wanted) throws SQLException {
+        rows.current();
+        rows.cursor.requireHeld();
+        for (TableStatements table : rows.claim.tables) {
+            if (table.table.locked && table.table.info.qualifiedName().equals(wanted.qualifiedName())) {
+                return rows.row().key().part(table);
+            }
+        }
+        throw Refusal.of("the cursor does not lock rows of " + wanted.name, "Name that table after FOR UPDATE OF");
     }
 
     @Override

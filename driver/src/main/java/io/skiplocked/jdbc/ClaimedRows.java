@@ -28,6 +28,10 @@ final class ClaimedRows {
     private int read;
     private int position;
     private @Nullable ResultSet current;
+    /** The row after its update, which has the columns that show new values. */
+    private @Nullable ResultSet currentUpdated;
+
+    private @Nullable ResultSet lastRead;
     private @Nullable PreparedStatement described;
     private @Nullable ResultSet description;
     /** Stays open to the end, since callers keep its metadata for the whole result. */
@@ -75,6 +79,9 @@ final class ClaimedRows {
         position = Math.max(0, Math.min(target, read + 1));
         if (position >= 1 && position <= read) {
             current = row().open();
+            Row updated = row().updated();
+            currentUpdated = updated == null ? null : updated.open();
+            lastRead = null;
         }
         return current != null;
     }
@@ -105,10 +112,22 @@ final class ClaimedRows {
     ResultSet current(int column) throws SQLException {
         ResultSet row = current();
         if (columns == 0) {
-            columns = row.getMetaData().getColumnCount() - claim.keyWidth();
+            columns = row.getMetaData().getColumnCount() - claim.hiddenColumns();
         }
         ColumnsWrapper.requireColumn(column, columns);
-        return row;
+        ResultSet showing = currentUpdated != null && claim.claim.action.isNew.get(column - 1) ? currentUpdated : row;
+        lastRead = showing;
+        return showing;
+    }
+
+    ResultSet current(String label) throws SQLException {
+        return current(current().findColumn(label));
+    }
+
+    /** The result set that knows whether the last value was null. */
+    ResultSet lastRead() throws SQLException {
+        ResultSet row = current();
+        return lastRead == null ? row : lastRead;
     }
 
     /** A real result with the claim's columns. A query runs for it only if no row can say. */

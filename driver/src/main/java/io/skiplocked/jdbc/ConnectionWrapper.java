@@ -5,7 +5,11 @@ import static java.util.stream.Collectors.joining;
 import io.skiplocked.connection.Session;
 import io.skiplocked.connection.Transaction;
 import io.skiplocked.database.Sqlite;
+import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.Reading;
+import io.skiplocked.sql.model.Refusal;
+import io.skiplocked.sql.model.Source;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -13,7 +17,9 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /** Plans each text, and tells the session of every call that ends a transaction or changes a setting. */
 public abstract class ConnectionWrapper extends Unwrapping implements Connection {
@@ -22,12 +28,14 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
     }
 
     final Session session;
+    final SessionSupplies supplies;
 
     private final Connection real;
     private final Transaction transaction;
 
     ConnectionWrapper(Session session) {
         this.session = session;
+        this.supplies = new SessionSupplies(session);
         this.real = session.connection;
         this.transaction = session.transaction;
     }
@@ -90,7 +98,14 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
 
     @Override
     public PreparedStatement prepareStatement(String sql, String[] keyColumns) throws SQLException {
-        return prepare(sql, Preparer.returning(keyColumns));
+        return prepare(sql, Preparer.returning(folded(keyColumns)));
+    }
+
+    /** PostgreSQL's driver quotes the names of generated columns, which the sources take in any case. */
+    final String @Nullable [] folded(String @Nullable [] names) {
+        return names == null || session.options.source == Source.TARGET
+                ? names
+                : Arrays.stream(names).map(session.database().target::fold).toArray(String[]::new);
     }
 
     @Override
@@ -125,16 +140,30 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
 
     private PreparedStatement prepare(String sql, Preparer preparer) throws SQLException {
         Plan plan = session.plan(sql, true);
+        if (!plan.outMarkers.isEmpty()) {
+            throw Refusal.of("RETURNING INTO needs OUT parameters", "Use prepareCall, or getGeneratedKeys");
+        }
         return plan.direct == null
                 ? Wrappers.recorded(this, real.createStatement(), sql, plan, preparer)
-                : Wrappers.prepared(this, preparer.prepare(real, plan.direct.sql.text), plan);
+                : Wrappers.prepared(this, prepareDirect(plan.direct, plan.reading, preparer), plan);
+    }
+
+    /** Embedded databases look the tables up here already. */
+    private PreparedStatement prepareDirect(Ordinary statement, Reading reading, Preparer preparer)
+            throws SQLException {
+        try {
+            return preparer.prepare(real, statement.sql.text);
+        } catch (SQLException e) {
+            session.running(reading);
+            throw session.failed(e);
+        }
     }
 
     private CallableStatement call(String sql, Preparer preparer) throws SQLException {
         Plan plan = session.plan(sql, true);
         return plan.direct == null
                 ? Wrappers.recordedCall(this, real.createStatement(), sql, plan, Connection::prepareStatement)
-                : Wrappers.callable(this, (CallableStatement) preparer.prepare(real, plan.direct.sql.text), plan);
+                : Wrappers.callable(this, (CallableStatement) prepareDirect(plan.direct, plan.reading, preparer), plan);
     }
 
     private static <T extends Statement> T askedFor(T statement, int type, int concurrency) {

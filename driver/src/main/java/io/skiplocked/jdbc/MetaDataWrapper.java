@@ -33,7 +33,10 @@ public abstract class MetaDataWrapper extends Unwrapping implements DatabaseMeta
         }
         Statement statement = result.getStatement();
         return Wrappers.resultSet(
-                connection.session, statement == null ? null : Wrappers.statement(connection, statement), result);
+                connection,
+                statement == null ? null : Wrappers.statement(connection, statement),
+                result,
+                BaseStatement.AS_TYPED);
     }
 
     @Override

@@ -3,7 +3,9 @@ package io.skiplocked.jdbc;
 import io.skiplocked.connection.Bind;
 import io.skiplocked.connection.Binds;
 import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.SlotBinder;
 import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.model.Atomic;
 import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
@@ -29,6 +31,7 @@ public abstract class RecordedStatement extends PreparedBase {
     private final int markers;
     private final Preparer preparer;
     private final Binds binds;
+    private final SourceValues values;
     private final List<Binds> batch = new ArrayList<>();
     private @Nullable Statement described;
 
@@ -38,16 +41,22 @@ public abstract class RecordedStatement extends PreparedBase {
         this.markers = plan.markers;
         this.preparer = preparer;
         this.binds = new Binds(plan.markers);
+        this.values = new SourceValues(session, plan.reading);
+        this.reading = plan.reading;
     }
 
     private @Nullable Object record(Method setter, Object[] arguments) throws SQLException {
-        binds.set((Integer) arguments[0], Bind.of(setter, arguments));
+        if (setter.getName().equals("setNull")) {
+            arguments[1] = values.nullType((Integer) arguments[1]);
+        }
+        Bind substitute = values.substitute(arguments[1]);
+        binds.set((Integer) arguments[0], substitute == null ? Bind.of(setter, arguments) : substitute);
         return null;
     }
 
     /** Planned at each use, since the statement may outlive a change of schema. */
     private Plan plan() throws SQLException {
-        return session.plan(sql, true);
+        return session.plan(sql, binds);
     }
 
     @Override
@@ -57,7 +66,7 @@ public abstract class RecordedStatement extends PreparedBase {
 
     @Override
     public ResultSet executeQuery() throws SQLException {
-        return run(sql, plan(), binds.snapshot(), preparer).query();
+        return runQuery(sql, plan(), binds.snapshot(), preparer);
     }
 
     @Override
@@ -94,22 +103,32 @@ public abstract class RecordedStatement extends PreparedBase {
     public long[] executeLargeBatch() throws SQLException {
         List<Binds> entries = List.copyOf(batch);
         batch.clear();
-        Plan plan = plan();
-        if (plan.steps.size() != 1 || !(plan.steps.get(0) instanceof Ordinary)) {
-            return Batches.singly(entries.size(), i -> runUpdate(sql, plan, entries.get(i), preparer));
+        Plan plan = session.plan(sql, true);
+        if (plan.steps.size() != 1
+                || !(plan.steps.get(0) instanceof Ordinary)
+                || entries.stream()
+                        .anyMatch(entry ->
+                                plan.dependsOnBinds && !entry.timeMarkers().isEmpty())) {
+            return Batches.singly(
+                    entries.size(), i -> runUpdate(sql, session.plan(sql, entries.get(i)), entries.get(i), preparer));
         }
         Ordinary change = (Ordinary) plan.steps.get(0);
-        return send(change, () -> {
-            PreparedStatement real = preparer.prepare(session.connection, change.sql.text);
-            Results results = new Results();
-            results.keep(real);
-            show(results);
+        Results results = new Results();
+        show(results);
+        return session.exclusively(() -> {
+            session.running(reading);
+            PreparedStatement real = results.keep(preparer.prepare(session.connection, change.sql.text));
             real.setQueryTimeout(getQueryTimeout());
             for (Binds entry : entries) {
-                Execution.bind(real, change.sql, entry, List.of());
+                Execution execution = new Execution(session, entry, connection.supplies, 0);
+                results.noteDraws(change.sql, execution, preparer);
+                new SlotBinder(real, entry, List.of(), execution).bind(change.sql, 0);
                 real.addBatch();
             }
-            return Batches.widen(real.executeBatch());
+            session.before(change);
+            long[] counts = Batches.widen(real.executeBatch());
+            session.after(change);
+            return counts;
         });
     }
 
@@ -117,7 +136,10 @@ public abstract class RecordedStatement extends PreparedBase {
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         List<Step> steps = plan().steps;
         Step last = steps.isEmpty() ? null : steps.get(steps.size() - 1);
-        if (last == null || last instanceof Control) {
+        last = last instanceof Atomic ? ((Atomic) last).query : last;
+        if (last == null
+                || last instanceof Control
+                || (last instanceof ClaimStatements && !((ClaimStatements) last).claim.action.returnsRows())) {
             return null;
         }
         closeDescribed();
@@ -126,7 +148,7 @@ public abstract class RecordedStatement extends PreparedBase {
                 session.connection.prepareStatement((claim == null ? ((Ordinary) last).sql : claim.columns()).text);
         described = real;
         ResultSetMetaData columns = session.exclusively(() -> session.transaction.aside(real::getMetaData));
-        return columns == null ? null : Wrappers.columns(columns, claim == null ? 0 : claim.keyWidth());
+        return columns == null ? null : Wrappers.columns(columns, claim == null ? 0 : claim.hiddenColumns(), reading);
     }
 
     @Override

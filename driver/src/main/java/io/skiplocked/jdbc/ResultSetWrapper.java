@@ -1,6 +1,7 @@
 package io.skiplocked.jdbc;
 
 import io.skiplocked.connection.Session;
+import io.skiplocked.sql.model.Reading;
 import io.skiplocked.sql.model.TableInfo;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -9,7 +10,7 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** The result set of an ordinary statement. */
-public abstract class ResultSetWrapper extends Unwrapping implements ResultSet {
+public abstract class ResultSetWrapper extends BaseResultSet {
     private final Session session;
     private final @Nullable BaseStatement statement;
     private final ResultSet real;
@@ -17,8 +18,9 @@ public abstract class ResultSetWrapper extends Unwrapping implements ResultSet {
     private boolean generatedKeys;
     private boolean describesColumns;
 
-    ResultSetWrapper(Session session, @Nullable BaseStatement statement, ResultSet real) {
-        this.session = session;
+    ResultSetWrapper(ConnectionWrapper connection, @Nullable BaseStatement statement, ResultSet real, Reading reading) {
+        super(reading);
+        this.session = connection.session;
         this.statement = statement;
         this.real = real;
     }
@@ -53,7 +55,22 @@ public abstract class ResultSetWrapper extends Unwrapping implements ResultSet {
         boolean endsWithLease = generatedKeys
                 && columns.getColumnCount() > 0
                 && TableInfo.LEASE_COLUMN.equalsIgnoreCase(columns.getColumnLabel(columns.getColumnCount()));
-        return endsWithLease ? Wrappers.columns(columns, 1) : columns;
+        return Wrappers.columns(columns, endsWithLease ? 1 : 0, reading);
+    }
+
+    @Override
+    final ResultSet at(int column) {
+        return real;
+    }
+
+    @Override
+    final ResultSet at(String label) {
+        return real;
+    }
+
+    @Override
+    public String getCursorName() throws SQLException {
+        return statement == null ? real.getCursorName() : statement.cursorName();
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.skiplocked.connection.Session;
 import io.skiplocked.sql.claim.TableStatements;
 import io.skiplocked.sql.model.Claim;
 import io.skiplocked.sql.model.ColumnInfo;
+import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Sql;
 import java.lang.reflect.Method;
@@ -108,6 +109,10 @@ final class RowEditor {
     private Key heldKey() throws SQLException {
         rows.current();
         rows.cursor.requireHeld();
+        if (rows.claim.action != null || rows.claim.claim.locking.strength == Locking.Strength.NONE) {
+            throw Refusal.of(
+                    "this statement's rows cannot be changed through its result set", "Select them FOR UPDATE");
+        }
         if (!session.transaction.isOpen()) {
             throw Refusal.of(
                     "in auto-commit a claim holds its rows no longer, so they cannot be changed through it",

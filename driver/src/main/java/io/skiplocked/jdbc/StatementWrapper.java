@@ -30,10 +30,10 @@ public abstract class StatementWrapper extends BaseStatement {
 
     @Override
     public @Nullable ResultSet executeQuery(String sql) throws SQLException {
-        Plan plan = session.plan(sql, false);
+        Plan plan = plan(sql);
         Ordinary direct = plan.direct;
         return direct == null
-                ? run(sql, plan, Binds.NONE, this::prepare).query()
+                ? runQuery(sql, plan, Binds.NONE, this::prepare)
                 : wrap(send(direct, () -> real.executeQuery(direct.sql.text)));
     }
 
@@ -54,7 +54,8 @@ public abstract class StatementWrapper extends BaseStatement {
 
     @Override
     public boolean execute(String sql, String[] keyColumns) throws SQLException {
-        return execute(sql, text -> real.execute(text, keyColumns), Preparer.returning(keyColumns));
+        String[] names = connection.folded(keyColumns);
+        return execute(sql, text -> real.execute(text, names), Preparer.returning(names));
     }
 
     @Override
@@ -74,7 +75,8 @@ public abstract class StatementWrapper extends BaseStatement {
 
     @Override
     public int executeUpdate(String sql, String[] keyColumns) throws SQLException {
-        return (int) update(sql, text -> real.executeUpdate(text, keyColumns), Preparer.returning(keyColumns));
+        String[] names = connection.folded(keyColumns);
+        return (int) update(sql, text -> real.executeUpdate(text, names), Preparer.returning(names));
     }
 
     @Override
@@ -94,11 +96,12 @@ public abstract class StatementWrapper extends BaseStatement {
 
     @Override
     public long executeLargeUpdate(String sql, String[] keyColumns) throws SQLException {
-        return update(sql, text -> real.executeLargeUpdate(text, keyColumns), Preparer.returning(keyColumns));
+        String[] names = connection.folded(keyColumns);
+        return update(sql, text -> real.executeLargeUpdate(text, names), Preparer.returning(names));
     }
 
     private boolean execute(String sql, Call<Boolean> call, Preparer preparer) throws SQLException {
-        Plan plan = session.plan(sql, false);
+        Plan plan = plan(sql);
         Ordinary direct = plan.direct;
         return direct == null
                 ? run(sql, plan, Binds.NONE, preparer).resultSet() != null
@@ -106,11 +109,17 @@ public abstract class StatementWrapper extends BaseStatement {
     }
 
     private long update(String sql, Call<Number> call, Preparer preparer) throws SQLException {
-        Plan plan = session.plan(sql, false);
+        Plan plan = plan(sql);
         Ordinary direct = plan.direct;
         return direct == null
                 ? runUpdate(sql, plan, Binds.NONE, preparer)
                 : send(direct, () -> call.run(direct.sql.text)).longValue();
+    }
+
+    private Plan plan(String sql) throws SQLException {
+        Plan plan = session.plan(sql, false);
+        reading = plan.reading;
+        return plan;
     }
 
     private PreparedStatement prepare(Connection on, String sql) throws SQLException {
@@ -140,7 +149,7 @@ public abstract class StatementWrapper extends BaseStatement {
         batch.clear();
         List<Ordinary> changes = new ArrayList<>();
         for (String text : texts) {
-            Ordinary direct = session.plan(text, false).direct;
+            Ordinary direct = plan(text).direct;
             if (direct == null || direct.effect != Effect.WRITE || direct.commits) {
                 return Batches.singly(texts.size(), i -> executeUpdate(texts.get(i)));
             }

@@ -2,6 +2,7 @@ package io.skiplocked.jdbc;
 
 import io.skiplocked.connection.Session;
 import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.Reading;
 import java.sql.CallableStatement;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -30,11 +31,12 @@ public final class Wrappers {
     static native RecordedCall recordedCall(
             ConnectionWrapper connection, Statement settings, String sql, Plan plan, Preparer preparer);
 
-    static native ResultSetWrapper resultSet(Session session, @Nullable BaseStatement statement, ResultSet real);
+    static native ResultSetWrapper resultSet(
+            ConnectionWrapper connection, @Nullable BaseStatement statement, ResultSet real, Reading reading);
 
     static native ClaimResultSet claimResultSet(BaseStatement statement, ClaimedRows rows);
 
-    static native ColumnsWrapper columns(ResultSetMetaData real, int hidden);
+    static native ColumnsWrapper columns(ResultSetMetaData real, int hidden, Reading reading);
 
     static native MarkersWrapper markers(int count);
 }

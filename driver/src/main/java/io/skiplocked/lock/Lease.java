@@ -103,7 +103,7 @@ final class Lease implements Hold {
                 && System.nanoTime() - renewed >= leastAgeNanos
                 && peers.writers.use(side -> {
                     boolean orphaned = witness.run(side);
-                    entries.rollBack(side);
+                    peers.database.rollBack(side);
                     return orphaned && entries.change(side, entries.sql.delete, suspect);
                 });
     }

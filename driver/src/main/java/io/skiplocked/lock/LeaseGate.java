@@ -80,7 +80,7 @@ final class LeaseGate implements Gate {
                     return leaseFirst(side, left, most - taken.size());
                 } catch (SQLException e) {
                     // Another node got there first. A fresh look will show what is left.
-                    entries.rollBackConflict(side, e);
+                    session.database().rollBackConflict(side, e);
                     return new Round();
                 }
             });
@@ -139,12 +139,12 @@ final class LeaseGate implements Gate {
             if (rowLock != null) {
                 throw e;
             }
-            entries.rollBackConflict(side, e);
+            session.database().rollBackConflict(side, e);
             round.perhapsOwned.addAll(keys);
             return round;
         }
         if (swapped < keys.size()) {
-            entries.rollBack(side);
+            session.database().rollBack(side);
             return new Round();
         }
         side.commit();
@@ -217,7 +217,7 @@ final class LeaseGate implements Gate {
                     }
                     side.commit();
                 } catch (SQLException e) {
-                    entries.rollBackConflict(side, e);
+                    session.database().rollBackConflict(side, e);
                 }
             }
             return true;

@@ -3,8 +3,8 @@ package io.skiplocked.lock;
 import static java.util.Objects.requireNonNull;
 
 import io.skiplocked.connection.Binds;
-import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Peers;
+import io.skiplocked.connection.SlotBinder;
 import io.skiplocked.database.Failure;
 import io.skiplocked.sql.claim.LeaseEntries;
 import io.skiplocked.sql.model.Sql;
@@ -48,7 +48,7 @@ final class LeaseTable {
             side.commit();
             return changed;
         } catch (SQLException e) {
-            rollBackConflict(side, e);
+            peers.database.rollBackConflict(side, e);
             return false;
         }
     }
@@ -62,7 +62,7 @@ final class LeaseTable {
                     side.commit();
                     return true;
                 } catch (SQLException e) {
-                    rollBackConflict(side, e);
+                    peers.database.rollBackConflict(side, e);
                 }
             }
         });
@@ -74,7 +74,7 @@ final class LeaseTable {
         Sql bounded =
                 target.rowLocks == Target.RowLocks.TIMED ? requireNonNull(target.timed(query, TRY_MILLIS)) : query;
         try (PreparedStatement statement = side.prepareStatement(bounded.text)) {
-            Execution.bind(statement, bounded, Binds.NONE, arguments);
+            new SlotBinder(statement, Binds.NONE, arguments, null).bind(bounded, 0);
             statement.execute();
             return statement.getResultSet().next();
         } catch (SQLException e) {
@@ -87,27 +87,8 @@ final class LeaseTable {
 
     static int run(Connection on, Sql change, Object... arguments) throws SQLException {
         try (PreparedStatement statement = on.prepareStatement(change.text)) {
-            Execution.bind(statement, change, Binds.NONE, List.of(arguments));
+            new SlotBinder(statement, Binds.NONE, List.of(arguments), null).bind(change, 0);
             return statement.executeUpdate();
-        }
-    }
-
-    /** Recovers from losing a race for a row, which on a cluster can happen to any statement. Other errors go on. */
-    void rollBackConflict(Connection side, SQLException error) throws SQLException {
-        if (!peers.database.classify(error).endsTransaction()) {
-            throw error;
-        }
-        rollBack(side);
-    }
-
-    void rollBack(Connection side) throws SQLException {
-        try {
-            side.rollback();
-        } catch (SQLException e) {
-            // Galera reports an abort to whatever comes next, even a rollback.
-            if (!peers.database.classify(e).endsTransaction()) {
-                throw e;
-            }
         }
     }
 }

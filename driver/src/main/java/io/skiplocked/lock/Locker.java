@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,7 @@ public final class Locker {
         }
         List<Key> locked = Row.keys(rows);
         if (!rows.isEmpty()) {
-            session.transaction.locked();
+            session.transaction.locked(table.table.info);
         }
         if (gate != null) {
             gate.locked(locked);
@@ -128,12 +129,24 @@ public final class Locker {
         return session.peers().writers.use(side -> Row.closeAll(probe.lock(side, open, false)));
     }
 
+    /** The keys whose rows this transaction may read without waiting: the free ones and its own. */
+    public List<Key> readable(List<Key> keys) throws SQLException {
+        Set<Key> readable = new HashSet<>(free(keys));
+        keys.stream().filter(key -> holdings.has(key, session.transaction)).forEach(readable::add);
+        List<Key> doubtful = without(keys, readable);
+        if (rowLock != null && !doubtful.isEmpty() && session.mayHoldUnclaimedRows()) {
+            List<Key> open = gate == null ? doubtful : gate.free(doubtful);
+            readable.addAll(open.isEmpty() ? List.of() : Row.closeAll(rowLock.lock(session.connection, open, false)));
+        }
+        return keys.stream().filter(readable::contains).collect(toList());
+    }
+
     /** Waits in the server for a row, where it can, so that the server sees a deadlock. */
     public void await(Key key) throws SQLException {
         // On a cluster, the holder's commit on another node would abort a transaction that waited here.
         if (rowLock != null
                 && table.table.info.key() != null
-                && session.database().needsLease() == null) {
+                && (gate == null || session.database().needsLease() == null)) {
             session.transaction.beforeWrite();
             execution.keys(session.connection, table.await(1), Key.arguments(0, List.of(key)), table.keyWidth());
         }

@@ -22,7 +22,9 @@ public final class Lockers {
     public static Locker of(Execution execution, ClaimStatements claim, TableStatements table) throws SQLException {
         Session session = execution.session;
         TableInfo info = table.table.info;
-        Strategy strategy = strategy(session.database(), info, session.options.strategy);
+        Strategy strategy = needsNoGate(claim, session.database())
+                ? Strategy.NATIVE
+                : strategy(session.database(), info, session.options.strategy);
         Holdings holdings = Holdings.of(session.peers(), info);
         RowLock rowLock = rowLock(execution, claim, table, holdings);
         Gate gate = null;
@@ -62,6 +64,13 @@ public final class Lockers {
             default:
                 return null;
         }
+    }
+
+    /** A change that hands nothing over and waits for its rows is an ordinary one, and the target's locks do for it. */
+    public static boolean needsNoGate(ClaimStatements claim, Database database) {
+        return !claim.claim.action.returnsRows()
+                && claim.claim.locking.onConflict == Locking.OnConflict.WAIT
+                && (database.target.rowLocks != Target.RowLocks.NONE || database instanceof Sqlite);
     }
 
     /** Whether other claims may hold the same rows. Without share locks, and under a lease, rows are held exclusively. */

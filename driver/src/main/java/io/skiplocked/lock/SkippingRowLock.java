@@ -53,7 +53,12 @@ final class SkippingRowLock implements RowLock {
     }
 
     private List<Row> lockOnce(Connection on, List<Key> keys, boolean withColumns) throws SQLException {
-        Sql sql = table.lock(ClaimStatements.padded(keys.size()), withColumns);
-        return execution.rows(on, sql, Key.arguments(0, keys), table.keyWidth());
+        List<Row> rows = new ArrayList<>();
+        int size = table.takesOneKey ? 1 : keys.size();
+        for (int from = 0; from < keys.size(); from += size) {
+            Sql sql = table.lock(ClaimStatements.padded(size), withColumns);
+            rows.addAll(execution.rows(on, sql, Key.arguments(0, keys.subList(from, from + size)), table.keyWidth()));
+        }
+        return rows;
     }
 }

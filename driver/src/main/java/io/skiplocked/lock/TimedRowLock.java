@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 class TimedRowLock implements RowLock {
     static final String SAVEPOINT = "SAVEPOINT skiplocked_try";
 
-    private static final int FIRST_MILLIS = 2;
+    private static final int FIRST_MILLIS = TableStatements.FIRST_TRY_MILLIS;
     private static final int GROWTH = 4;
     private static final int LONGEST_MILLIS = 1000;
     private static final int KEYS_PER_MILLI = 16;
@@ -77,7 +77,7 @@ class TimedRowLock implements RowLock {
     }
 
     boolean locksMany() {
-        return true;
+        return !table.takesOneKey;
     }
 
     /** One try, which gives null if the timer fired. */
@@ -108,7 +108,7 @@ class TimedRowLock implements RowLock {
 
     final List<Row> noted(Connection on, List<Row> rows) {
         if (isOwn(on) && !rows.isEmpty()) {
-            execution.session.transaction.locked();
+            execution.session.transaction.locked(table.table.info);
         }
         return rows;
     }

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.skiplocked.server.Server;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
@@ -36,5 +39,59 @@ class ScenarioTest extends Contract {
 
         assertThat(admin.ids("SELECT id FROM chores WHERE state = 'S' AND touched IS NOT NULL ORDER BY id"))
                 .containsExactly(1, 2);
+    }
+
+    @Test
+    void nonStopScenarioRunsAsTyped() throws Exception {
+        assumeFalse(on(Server.SQLITE), "B's delete would wait for A's");
+        createTable("orders", "id NUMBER(9) PRIMARY KEY");
+        admin.run("INSERT INTO orders VALUES (1), (2), (3)");
+        String consume = "SELECT * FROM (DELETE FROM STREAM(orders) FOR SKIP CONFLICT ACCESS) AS orders;";
+        Client a = stranger();
+        ResultSet ofA = a.open(0, consume);
+        ResultSet ofB = stranger().open(0, consume);
+        assertThat(List.of(nextId(ofA), nextId(ofA), nextId(ofA))).containsExactly(1, 2, 3);
+
+        Future<Integer> nextOfA = blockedInDriver(() -> nextId(ofA));
+        Future<Integer> nextOfB = blockedInDriver(() -> nextId(ofB));
+        assertThat(nextOfA.isDone() || nextOfB.isDone()).isFalse();
+        new Client(database.connectDirectly(), true).run("INSERT INTO orders (id) VALUES (4)");
+        eventually(() -> nextOfA.isDone() || nextOfB.isDone());
+        ofA.getStatement().cancel();
+        eventually(nextOfA::isDone);
+        a.rollback();
+
+        assertThat(List.of(nextOfB.get(), nextId(ofB), nextId(ofB), nextId(ofB)))
+                .containsExactlyInAnyOrder(1, 2, 3, 4);
+    }
+
+    @Test
+    void sqlServerScenarioRunsAsTyped() throws SQLException {
+        Client app = new Client(
+                database.connect("lease.install=true", "strategy=" + (setup.leased() ? "lease" : "auto")), true);
+        app.run("DROP TABLE IF EXISTS dbo.WorkQueue;");
+        app.run(
+                "CREATE TABLE dbo.WorkQueue ( ItemId int NOT NULL PRIMARY KEY, Body nvarchar(40) NOT NULL, Stage char(1) NOT NULL"
+                        + "  -- W waiting, B busy\n);");
+        app.run(
+                "INSERT dbo.WorkQueue (ItemId, Body, Stage) VALUES (1, N'one', 'W'), (2, N'två', 'W'), (3, N'three', 'B');");
+        String head =
+                "WITH Head AS (SELECT TOP (1) ItemId, Body, Stage FROM dbo.WorkQueue WHERE Stage = 'W' ORDER BY ItemId)\n";
+        String delete = head + "DELETE FROM Head OUTPUT DELETED.ItemId, DELETED.Body, DELETED.Stage;";
+
+        assertThat(app.rows(delete)).containsExactly("1|one|W");
+        app.run("BEGIN TRANSACTION;");
+        assertThat(app.rows(delete)).containsExactly("2|två|W");
+        app.run("ROLLBACK TRANSACTION;");
+        assertThat(app.rows(
+                        head + "UPDATE Head SET Stage = 'B' OUTPUT INSERTED.ItemId, INSERTED.Body, INSERTED.Stage;"))
+                .containsExactly("2|två|B");
+        assertThat(app.rows("SELECT ItemId, Body, Stage FROM dbo.WorkQueue ORDER BY ItemId;"))
+                .containsExactly("2|två|B", "3|three|B");
+    }
+
+    private static int nextId(ResultSet stream) throws SQLException {
+        assertThat(stream.next()).isTrue();
+        return stream.getInt(1);
     }
 }

@@ -1,5 +1,6 @@
 package io.skiplocked.server;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,24 @@ public final class Galera implements AutoCloseable {
 
     public final List<LocalServer> nodes = new ArrayList<>();
 
-    /** The core packages cannot transfer state, so the later nodes start from a copy of the first one's data. */
+    /** Hands a joining node its position, after which Galera itself sends what the node has missed. */
+    private static final String TRANSFER = """
+            #!/bin/sh
+            while [ $# -gt 0 ]; do
+              case "$1" in --role) role=$2;; --address) address=$2;; --datadir) data=$2;; --gtid) gtid=$2;; --mysqld-args) break;; esac
+              shift
+            done
+            if [ "$role" = joiner ]; then
+              echo "ready 127.0.0.1:1${data}position"
+              for _ in $(seq 600); do [ -s "${data}position" ] || sleep 0.1; done
+              cat "${data}position"
+            else
+              echo "$gtid 0" > "${address#127.0.0.1:1}"
+              echo "done $gtid"
+            fi
+            """;
+
+    /** The core packages have no scripts to copy a node's data, so the later nodes start from a copy of the first one's. */
     public Galera() throws Exception {
         Path library = Stream.of("/usr/lib/galera", "/usr/lib64/galera-4", "/usr/lib64/galera")
                 .map(folder -> Path.of(folder, "libgalera_smm.so"))
@@ -27,11 +45,14 @@ public final class Galera implements AutoCloseable {
         }
         LocalServer first = Server.MARIADB1011.launch(settings(library, ports.get(0), ""));
         first.stop();
-        nodes.add(first);
-        for (int i = 1; i < NODES; i++) {
+        Files.writeString(first.folder.resolve("wsrep_sst_position"), TRANSFER)
+                .toFile()
+                .setExecutable(true);
+        for (int i = 0; i < NODES; i++) {
             Path folder = Files.createTempDirectory("skiplocked");
             Programs.run(List.of("cp", "-a", first.folder.resolve("data").toString(), folder.toString()), Map.of());
-            nodes.add(Launchers.mariaDb1011(folder));
+            nodes.add(Launchers.mariaDb1011(
+                    folder, Map.of("PATH", first.folder + File.pathSeparator + System.getenv("PATH"))));
         }
         for (int i = 0; i < NODES; i++) {
             nodes.get(i).start(settings(library, ports.get(i), i == 0 ? "" : "127.0.0.1:" + ports.get(0)));
@@ -43,6 +64,7 @@ public final class Galera implements AutoCloseable {
             "--binlog-format=ROW",
             "--innodb-autoinc-lock-mode=2",
             "--wsrep-on=ON",
+            "--wsrep-sst-method=position",
             "--wsrep-provider=" + library,
             "--wsrep-cluster-address=gcomm://" + peers,
             "--wsrep-node-address=127.0.0.1:" + port,

@@ -45,15 +45,15 @@ final class Launchers {
                 .orElseThrow(() -> new IOException("mariadb-server-core is not installed"));
         Path folder = Files.createTempDirectory("skiplocked");
         Programs.run(options(install, folder, "--force", "--auth-root-authentication-method=normal"), Map.of());
-        return mariaDb1011(folder);
+        return mariaDb1011(folder, Map.of());
     }
 
     /** A server on a data directory that exists. */
-    static LocalServer mariaDb1011(Path folder) throws IOException {
+    static LocalServer mariaDb1011(Path folder, Map<String, String> environment) throws IOException {
         return mysqld(
                 Server.MARIADB1011,
                 folder,
-                Map.of(),
+                environment,
                 Programs.installed("mariadbd").orElseThrow());
     }
 

@@ -3,6 +3,7 @@ package io.skiplocked.sql;
 import io.skiplocked.sql.model.Catalog;
 import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.Reading;
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.model.Sql;
@@ -17,7 +18,9 @@ import io.skiplocked.sql.tree.Spelled;
 import io.skiplocked.sql.tree.Translation;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what the driver does for a text. It keeps no state, so any thread may use it. */
@@ -33,25 +36,48 @@ public final class Planner {
         this.rownumCountsUnlocked = rownumCountsUnlocked;
     }
 
-    public Plan plan(String sql, Catalog catalog) throws SQLException {
+    /** Plans a text whose given markers hold times. Few plans depend on that, and they say so. */
+    public Plan plan(String sql, Catalog catalog, Set<Integer> timeMarkers) throws SQLException {
         Sources text = Sources.scan(sql, source, target);
         int markers = text.tokens.count(Token.Kind.MARKER);
         boolean whole = !text.tokens.has(";") || Effects.isProcedural(text.tokens);
         List<Tokens> statements = whole ? List.of(text.tokens) : text.tokens.split(";");
         List<Step> steps = new ArrayList<>(1);
-        boolean asTyped = !text.tokens.at(0, ";") && !sql.startsWith("\uFEFF");
+        List<Integer> outMarkers = new ArrayList<>(0);
+        Set<String> quotedNames = quotedNames(text.tokens);
+        boolean dependsOnBinds = false;
+        boolean hasEmptyString = false;
+        boolean asTyped = !text.edited && !text.tokens.at(0, ";") && !sql.startsWith("\uFEFF");
         for (Tokens statement : statements) {
-            Translation translation = new Translation(target, catalog, text.reading.source, markers);
-            StatementPlanner planner =
-                    new StatementPlanner(sql, text, new Mentions(statement, translation), rownumCountsUnlocked);
+            Translation translation = new Translation(target, catalog, text.source, markers);
+            StatementPlanner planner = new StatementPlanner(
+                    sql, text, new Mentions(statement, translation), rownumCountsUnlocked, timeMarkers);
             steps.addAll(guarded(planner));
             asTyped &= planner.isUnchanged();
+            outMarkers.addAll(planner.outMarkers());
+            dependsOnBinds |= translation.dependsOnBinds();
+            hasEmptyString |= translation.hasEmptyString();
         }
         if (asTyped && steps.size() == 1) {
             Ordinary only = (Ordinary) steps.get(0);
             steps.set(0, only.withSql(new Sql(sql, only.sql.slots)));
         }
-        return new Plan(steps, text.reading, markers);
+        return new Plan(
+                steps,
+                new Reading(text.source, source == null, hasEmptyString, quotedNames),
+                markers,
+                outMarkers,
+                dependsOnBinds);
+    }
+
+    private static Set<String> quotedNames(Tokens text) {
+        Set<String> names = new HashSet<>(0);
+        for (Token token : text) {
+            if (token.kind == Token.Kind.NAME) {
+                names.add(token.value);
+            }
+        }
+        return names;
     }
 
     private static List<Step> guarded(StatementPlanner planner) throws SQLException {

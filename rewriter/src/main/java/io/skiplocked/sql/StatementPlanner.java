@@ -1,18 +1,20 @@
 package io.skiplocked.sql;
 
-import static java.util.stream.Collectors.toList;
-
 import io.skiplocked.sql.claim.ClaimReader;
 import io.skiplocked.sql.definition.Definitions;
 import io.skiplocked.sql.model.Effect;
+import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Slot;
 import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.Step;
+import io.skiplocked.sql.rule.ChangeRules;
+import io.skiplocked.sql.rule.InsertedRows;
 import io.skiplocked.sql.rule.LeaseRules;
 import io.skiplocked.sql.rule.Mentions;
+import io.skiplocked.sql.rule.Merges;
 import io.skiplocked.sql.rule.Rules;
 import io.skiplocked.sql.source.Controls;
 import io.skiplocked.sql.source.Effects;
@@ -30,28 +32,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import net.sf.jsqlparser.statement.Statement;
+import net.sf.jsqlparser.statement.insert.Insert;
+import net.sf.jsqlparser.statement.merge.Merge;
 
 /** Plans one statement of a text. */
 final class StatementPlanner {
-    private final String sql;
     private final Sources text;
     private final Mentions statement;
     private final Tokens tokens;
     private final Translation translation;
     private final boolean rownumCountsUnlocked;
-    private final Effect effect;
+    private final Set<Integer> timeMarkers;
     private final Ordinary typed;
+    /** Whether the statement is in the target's own SQL. */
+    private final boolean own;
+
+    private List<Integer> outMarkers = List.of();
     private boolean unchanged;
 
-    StatementPlanner(String sql, Sources text, Mentions statement, boolean rownumCountsUnlocked) {
-        this.sql = sql;
+    StatementPlanner(
+            String sql, Sources text, Mentions statement, boolean rownumCountsUnlocked, Set<Integer> timeMarkers) {
         this.text = text;
         this.statement = statement;
         this.tokens = statement.tokens;
         this.translation = statement.translation;
         this.rownumCountsUnlocked = rownumCountsUnlocked;
-        this.effect = Effects.of(tokens);
-        this.typed = new Ordinary(asTyped(), effect, translation.target.commits(tokens, effect), tables());
+        this.timeMarkers = timeMarkers;
+        this.own = text.syntax == Source.TARGET;
+        Effect effect = Effects.of(tokens);
+        this.typed = new Ordinary(
+                asTyped(sql),
+                effect,
+                translation.target.commits(tokens, effect),
+                Effects.isDataStatement(tokens) ? statement.tableNames() : Set.of());
     }
 
     /** Whether the plan is the statement itself. */
@@ -59,85 +72,103 @@ final class StatementPlanner {
         return unchanged;
     }
 
+    List<Integer> outMarkers() {
+        return outMarkers;
+    }
+
     List<Step> plan() throws SQLException {
-        List<Step> controls = Controls.read(tokens, text.syntax, () -> typed);
+        List<Step> settings = text.settings(tokens);
+        List<Step> controls = settings != null ? settings : Controls.read(tokens, text.syntax, () -> typed);
         if (controls != null) {
             return controls;
         }
-        if (Effects.isDataStatement(tokens) && tokens.last().kind != Token.Kind.BROKEN) {
+        boolean broken = tokens.last().kind == Token.Kind.BROKEN;
+        if (Effects.isDataStatement(tokens) && !broken) {
             return List.of(planData());
         }
         String claimWords = Sources.claimWords(tokens);
-        if (claimWords != null
-                && (translation.source != Source.TARGET
-                        || translation.target.rowLocks != Target.RowLocks.SKIP_LOCKED
-                        || tokens.last().kind == Token.Kind.BROKEN)) {
+        if (claimWords != null && (broken || !own || translation.target.rowLocks != Target.RowLocks.SKIP_LOCKED)) {
             throw unreadable(claimWords);
         }
-        if (effect != Effect.SCHEMA || translation.source == Source.TARGET || Effects.isProcedural(tokens)) {
-            return List.of(unchanged());
-        }
-        String before = tokens.toString();
+        return typed.effect != Effect.SCHEMA || own || broken || Effects.isProcedural(tokens)
+                ? List.of(unchanged())
+                : planDefinition();
+    }
+
+    private List<Step> planDefinition() throws SQLException {
+        String before = translation.spell(tokens).text;
         boolean respelled = isSpelledOtherwise();
-        List<String> definitions = Definitions.translate(tokens, translation);
-        if (!respelled && definitions.equals(List.of(before))) {
-            return List.of(unchanged());
-        }
-        return definitions.stream().map(this::changed).collect(toList());
+        text.lift(statement);
+        List<Step> steps = Definitions.plan(statement, typed);
+        boolean same = steps.size() == 1
+                && steps.get(0) instanceof Ordinary
+                && ((Ordinary) steps.get(0)).sql.text.equals(before);
+        return same && !respelled ? List.of(unchanged()) : steps;
     }
 
     private Step planData() throws SQLException {
         boolean respelled = isSpelledOtherwise();
         Lifting lifting = text.lift(statement);
+        outMarkers = lifting.outMarkers;
         String claimWords = Sources.claimWords(tokens);
         if (claimWords != null) {
             throw unreadable(claimWords);
         }
-        boolean own = text.syntax == Source.TARGET && !lifting.hasClaim();
-        if (!lifting.hasClaim() && !(own ? LeaseRules.showsStar(statement) : Rules.mayApply(statement))) {
-            return respelled || lifting.isChanged() ? changed(tokens) : unchanged();
-        }
+        boolean needsTree = lifting.hasClaim()
+                || (own
+                        ? LeaseRules.showsStar(statement)
+                        : tokens.has("RETURNING") || tokens.at(0, "MERGE") || Rules.mayApply(statement));
         Map<Object, LockRequest> locks = new HashMap<>();
-        Statement tree = lifting.parse(locks);
+        Statement tree = needsTree ? lifting.parse(locks) : null;
         if (tree == null) {
             String construct = lifting.hasClaim()
                     ? "a lock clause (SKIP LOCKED or its kin)"
-                    : own ? null : Rules.sourceWord(tokens);
+                    : own || !needsTree ? null : Rules.sourceWord(tokens);
             if (construct != null) {
                 throw unreadable(construct);
             }
-            return respelled || lifting.isChanged() ? changed(tokens) : unchanged();
+            return respelled || lifting.isChanged() ? typed.withSql(translation.spell(tokens)) : unchanged();
+        }
+        if (translation.source != Source.TARGET && Rules.mayBindTimes(statement)) {
+            translation.expectTimes(timeMarkers);
+        }
+        return planTree(tree, locks, respelled || lifting.isChanged());
+    }
+
+    private Step planTree(Statement tree, Map<Object, LockRequest> locks, boolean changed) throws SQLException {
+        if (locks.isEmpty() && !own && ChangeRules.needsClaim(tree, translation)) {
+            locks.put(tree, LockRequest.of(Locking.waiting(Locking.Strength.NO_KEY)));
+        }
+        if (!locks.isEmpty()) {
+            return new ClaimReader(translation, locks, rownumCountsUnlocked).read(tree);
+        }
+        if (tree instanceof Merge && !own) {
+            return Merges.plan((Merge) tree, translation, typed);
+        }
+        if (tree instanceof Insert && !own && ((Insert) tree).getReturningClause() != null) {
+            return InsertedRows.plan(Rules.resolveNames((Insert) tree, translation), translation, typed);
         }
         String before = tree.toString();
-        Statement named = own ? Rules.hideLease(tree, translation) : Rules.resolveNames(tree, translation);
-        if (lifting.hasClaim()) {
-            return new ClaimReader(translation, rownumCountsUnlocked).read(named, locks);
-        }
-        String after = (own ? named : Rules.translate(named, translation)).toString();
-        return respelled || lifting.isChanged() || !after.equals(before) ? changed(after) : unchanged();
+        String after = (own
+                        ? Rules.hideLease(tree, translation)
+                        : Rules.translate(Rules.resolveNames(tree, translation), translation))
+                .toString();
+        return changed || !after.equals(before) ? typed.withSql(translation.spell(after)) : unchanged();
     }
 
     /** Whether the target would misread a quote or a marker as it was typed. */
     private boolean isSpelledOtherwise() {
-        if (text.syntax == Source.TARGET) {
-            return false;
-        }
-        Target target = translation.target;
-        for (Token token : tokens) {
+        for (Token token : own ? List.<Token>of() : tokens) {
             boolean quoted =
                     token.kind == Token.Kind.STRING || token.kind == Token.Kind.NAME || token.kind == Token.Kind.MARKER;
-            if (quoted && !target.spell(token).equals(token.text)) {
+            if (quoted && !translation.target.spell(token).equals(token.text)) {
                 return true;
             }
         }
         return false;
     }
 
-    private Set<String> tables() {
-        return Effects.isDataStatement(tokens) ? statement.tableNames() : Set.of();
-    }
-
-    private Sql asTyped() {
+    private Sql asTyped(String sql) {
         List<Slot> slots = new ArrayList<>();
         for (Token token : tokens) {
             if (token.kind == Token.Kind.MARKER) {
@@ -156,13 +187,9 @@ final class StatementPlanner {
         return typed;
     }
 
-    private Step changed(Object neutralSql) {
-        return typed.withSql(translation.spell(neutralSql));
-    }
-
     private static SQLException unreadable(String construct) {
         return Refusal.of(
                 "the statement has " + construct + ", but could not be read, so nothing was sent",
-                "Check its syntax, and use the construct only in a SELECT, UPDATE or DELETE");
+                "Check its syntax, and use the construct only in a SELECT, INSERT, UPDATE or DELETE");
     }
 }

@@ -13,9 +13,12 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.schema.Column;
@@ -49,6 +52,11 @@ final class Block {
 
     final List<Expression> filter = new ArrayList<>();
     final List<Window> windows = new ArrayList<>();
+    /** The query blocks that have become part of this one, itself included. */
+    final Set<Object> merged = new HashSet<>();
+    /** The aliases that relations have been given, by their first ones in upper case. */
+    final Map<String, String> renamed = new HashMap<>();
+
     List<OrderByElement> order = new ArrayList<>();
     Range range = Range.ALL;
 
@@ -58,6 +66,7 @@ final class Block {
     private Block(PlainSelect select, Scope outer, boolean windowsAreLimits) {
         this.select = select;
         this.outer = outer;
+        merged.add(select);
         this.windowsAreLimits = windowsAreLimits;
     }
 
@@ -112,15 +121,43 @@ final class Block {
     void sortBy(List<OrderByElement> terms) throws SQLException {
         if (!range.isAll() && !order.isEmpty() && !sameOrder(terms, order)) {
             throw Refusal.inClaim(
-                    "one order inside its row limit and another outside it, under skiplocked.rownum=unlocked",
+                    "one order inside the query that limits its rows and another outside it",
                     "Use the same ORDER BY in both");
         }
-        order = terms;
+        order = range.isAll() || order.isEmpty() ? terms : order;
     }
 
+    /** Whether the order of the second also satisfies the first. */
     private boolean sameOrder(List<OrderByElement> first, List<OrderByElement> second) throws SQLException {
         qualify(new ArrayList<>(List.of(first, second)), Map.of());
-        return Nodes.commas(first).equalsIgnoreCase(Nodes.commas(second));
+        return first.size() <= second.size()
+                && IntStream.range(0, first.size())
+                        .allMatch(i -> first.get(i).isAsc() == second.get(i).isAsc()
+                                && Nodes.upper(first.get(i)
+                                                .getExpression()
+                                                .toString()
+                                                .replace("\"", ""))
+                                        .equals(Nodes.upper(second.get(i)
+                                                .getExpression()
+                                                .toString()
+                                                .replace("\"", ""))));
+    }
+
+    /** Takes over what another block selects, once both name the same rows alike. */
+    void adopt(Block inner) throws SQLException {
+        List<OrderByElement> own = order;
+        Range ownRange = range;
+        filter.addAll(0, inner.filter);
+        windows.addAll(inner.windows);
+        merged.addAll(inner.merged);
+        inner.renamed.forEach(renamed::putIfAbsent);
+        order = inner.order;
+        range = Range.ALL;
+        pick(inner.range);
+        if (!own.isEmpty()) {
+            sortBy(own);
+        }
+        range = new Range(range.count.min(ownRange.count), ownRange.offset);
     }
 
     /** Gives relations the new aliases, by their old ones, and qualifies every column. */
@@ -133,6 +170,9 @@ final class Block {
         for (Relation relation : scope().relations()) {
             String alias = aliases.get(relation.alias());
             if (alias != null) {
+                String before = relation.alias();
+                renamed.replaceAll((first, current) -> current.equals(before) ? alias : current);
+                renamed.putIfAbsent(Nodes.upper(before), alias);
                 relation.item.setAlias(new Alias(alias, false));
             }
         }
@@ -195,16 +235,16 @@ final class Block {
             view.scope().relations().forEach(relation -> aliases.put(relation.alias(), outer.translation.newAlias()));
         }
         view.rename(aliases);
-        substitute(item, scope().relations().get(0).outputs());
+        substitute(scope().relations().get(0));
         select.setFromItem(view.select.getFromItem());
         select.setJoins(view.select.getJoins());
-        filter.addAll(view.filter);
-        windows.addAll(view.windows);
-        order = view.order;
-        pick(view.range);
+        adopt(view);
     }
 
-    private void substitute(FromItem view, List<SelectItem<?>> outputs) throws SQLException {
+    /** Replaces each reference to a view's column by that column's expression. */
+    void substitute(Relation relation) throws SQLException {
+        FromItem view = relation.item;
+        List<SelectItem<?>> outputs = relation.outputs();
         Map<String, Expression> byLabel = new HashMap<>(Map.of("ROWID", new Column("ROWID")));
         outputs.forEach(
                 output -> byLabel.put(Nodes.upper(Objects.toString(Nodes.label(output), "")), output.getExpression()));
@@ -213,7 +253,7 @@ final class Block {
             String label = Nodes.label(selected);
             selected.setAlias(label == null ? null : new Alias(label));
         }
-        Trees.rewrite(select, outer, (node, scope) -> {
+        Trees.rewrite(new ArrayList<>(List.of(select, filter, order)), scope(), (node, scope) -> {
             Relation owner = node instanceof Column ? scope.owner((Column) node) : null;
             if (owner == null || !owner.item.equals(view)) {
                 return null;

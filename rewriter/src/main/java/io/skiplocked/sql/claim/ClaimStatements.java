@@ -3,9 +3,11 @@ package io.skiplocked.sql.claim;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import io.skiplocked.sql.model.Action;
 import io.skiplocked.sql.model.Amount;
 import io.skiplocked.sql.model.Claim;
 import io.skiplocked.sql.model.ClaimedTable;
+import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Range;
 import io.skiplocked.sql.model.Selection;
 import io.skiplocked.sql.model.Slot;
@@ -16,6 +18,7 @@ import io.skiplocked.sql.tree.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The statements that find and read a claim's rows. Each selects the rows' keys last. Its first
@@ -29,6 +32,9 @@ public final class ClaimStatements implements Step {
     /** One for each table of the claim. */
     public final List<TableStatements> tables;
 
+    /** Null unless the claim changes its rows. */
+    public final @Nullable ActionStatements action;
+
     private final Spellings spellings;
     private final Target target;
     private final Keys keys;
@@ -41,7 +47,7 @@ public final class ClaimStatements implements Step {
         List<String> windowLimits =
                 claim.windows.stream().map(window -> limit(window.range, slots)).collect(toList());
         this.spellings = new Spellings(target, slots);
-        this.keys = new Keys(claim.tables, target, slots.size());
+        this.keys = new Keys(claim.tables, target, slots.size(), true);
         List<TableStatements> perTable = new ArrayList<>();
         int offset = 0;
         for (ClaimedTable table : claim.tables) {
@@ -50,6 +56,9 @@ public final class ClaimStatements implements Step {
             offset += statements.keyWidth();
         }
         this.tables = List.copyOf(perTable);
+        this.action = claim.action.changes()
+                ? new ActionStatements(claim.action, tables.get(claim.action.table), spellings, keys.width())
+                : null;
         this.scan = spellings.spell(scanText(windowLimits));
     }
 
@@ -60,6 +69,18 @@ public final class ClaimStatements implements Step {
 
     public int keyWidth() {
         return keys.width();
+    }
+
+    /** How many columns at the end of a row are the driver's own. */
+    public int hiddenColumns() {
+        return claim.action.kind == Action.Kind.SUMMARIZE ? 0 : keys.width() + claim.action.carried;
+    }
+
+    /** The query of a summary, which leaves out so many keys. */
+    public Sql summary(int count) {
+        return spellings.spell(claim.action.sql.replace(
+                Action.NOT_HELD,
+                count == 0 ? "1 = 1" : "NOT (CASE WHEN " + keys.match(count) + " THEN 1 ELSE 0 END = 1)"));
     }
 
     /** Lists candidates in order, without locking. */
@@ -90,12 +111,27 @@ public final class ClaimStatements implements Step {
 
     /** Selects no rows, for the sake of their metadata. */
     public Sql columns() {
+        if (claim.action.kind == Action.Kind.SUMMARIZE) {
+            return summary(0);
+        }
         return spellings.of(() -> "SELECT " + selectList() + " FROM " + from() + " WHERE 1 = 0", "columns");
     }
 
     @Override
     public List<String> describe() {
-        return List.of(scan.text, read(1).text);
+        List<Sql> statements = new ArrayList<>(List.of(scan));
+        boolean fused = claim.is(Claim.Trait.SELF_CONTAINED) && claim.locking.strength != Locking.Strength.NONE;
+        for (TableStatements table : target.rowLocks == Target.RowLocks.NONE ? List.<TableStatements>of() : tables) {
+            statements.addAll(table.table.locked ? List.of(table.describeLock(fused)) : List.of());
+        }
+        if (!fused || target.rowLocks == Target.RowLocks.NONE) {
+            statements.add(claim.action.kind == Action.Kind.SUMMARIZE ? summary(1) : read(1));
+        }
+        if (action != null) {
+            statements.add(action.change(1));
+            statements.addAll(claim.action.newColumns.isEmpty() ? List.of() : List.of(action.readBack(1)));
+        }
+        return statements.stream().map(statement -> statement.text).collect(toList());
     }
 
     private String selectList() {

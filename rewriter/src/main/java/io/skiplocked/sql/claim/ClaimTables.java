@@ -8,7 +8,6 @@ import io.skiplocked.sql.model.ClaimedTable;
 import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.TableInfo;
-import io.skiplocked.sql.source.LockRequest;
 import io.skiplocked.sql.text.Neutral;
 import io.skiplocked.sql.tree.Nodes;
 import io.skiplocked.sql.tree.Relation;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
@@ -36,14 +36,17 @@ final class ClaimTables {
     private final List<Relation> keyed = new ArrayList<>();
     private final Set<Relation> locked = new HashSet<>();
 
-    ClaimTables(PlainSelect query, Scope scope, LockRequest request) throws SQLException {
+    /** Without names, every table is locked. A changed table always is. */
+    ClaimTables(PlainSelect query, Scope scope, @Nullable List<List<String>> names, @Nullable Relation changed)
+            throws SQLException {
+        Stream.ofNullable(changed).forEach(locked::add);
         this.query = query;
         this.scope = scope;
-        for (List<String> name : request.of) {
+        for (List<String> name : Nodes.orEmpty(names)) {
             locked.add(named(name));
         }
         for (Relation relation : scope.relations()) {
-            if (request.of.isEmpty() && relation.item instanceof Table) {
+            if (names == null && relation.item instanceof Table) {
                 locked.add(relation);
             }
             String obstacle = obstacle(relation);
@@ -56,6 +59,10 @@ final class ClaimTables {
         if (locked.isEmpty()) {
             throw Refusal.inClaim("only inline views in its FROM clause", "Join the table to be locked directly");
         }
+    }
+
+    int indexOf(Relation relation) {
+        return keyed.indexOf(relation);
     }
 
     List<ClaimedTable> claimed() throws SQLException {

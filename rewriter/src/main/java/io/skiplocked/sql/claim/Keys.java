@@ -25,13 +25,13 @@ final class Keys {
     private final boolean innoDb;
     private final int limitMarker;
 
-    Keys(List<ClaimedTable> tables, Target target, int slots) {
+    Keys(List<ClaimedTable> tables, Target target, int slots, boolean ranges) {
         for (ClaimedTable table : tables) {
             List<KeyPart> key = target.key(table.info, table.alias);
             parts.addAll(key);
             optional.addAll(table.optional && tables.size() > 1 ? key : List.of());
         }
-        this.innoDb = target.has(Target.Feature.INNODB);
+        this.innoDb = ranges && target.has(Target.Feature.INNODB);
         this.limitMarker = slots + 1;
     }
 

@@ -68,8 +68,8 @@ public final class LeaseEntries {
 
     public String createTable() {
         return spell("CREATE TABLE " + name + " (token BIGINT NOT NULL PRIMARY KEY, worker "
-                        + target.type(ColumnType.VARCHAR, "200")
-                        + " NOT NULL, expires_at " + target.type(ColumnType.TIMESTAMP, "6") + " NOT NULL)"
+                        + target.type(ColumnType.VARCHAR, "200", true)
+                        + " NOT NULL, expires_at " + target.type(ColumnType.TIMESTAMP, "6", true) + " NOT NULL)"
                         + (target.has(Target.Feature.INNODB) ? " ENGINE=InnoDB" : ""))
                 .text;
     }

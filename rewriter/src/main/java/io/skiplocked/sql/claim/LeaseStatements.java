@@ -76,7 +76,7 @@ public final class LeaseStatements {
     /** Tries the locks of rows, whatever their values. Where the target cannot skip, this needs a timer. */
     public Sql probe() {
         return spellings.of(
-                () -> "SELECT 1 FROM " + spellings.target.byKey(table) + " WHERE " + keys.match(1)
+                () -> "SELECT 1 FROM " + spellings.target.byKey(table) + " WHERE " + statements.lockingMatch(1)
                         + spellings.target.tryLockClause(Locking.Strength.NO_KEY),
                 "probe",
                 statements.keyOffset);

@@ -1,5 +1,6 @@
 package io.skiplocked.sql.claim;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import io.skiplocked.sql.rule.RowCounts;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import net.sf.jsqlparser.expression.AnyComparisonExpression;
+import net.sf.jsqlparser.expression.AnyType;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
@@ -47,24 +50,31 @@ final class Subselection {
         this.scope = scope;
     }
 
-    /** Reads a condition of the block in scope, or returns null if it has another shape. */
-    static @Nullable Subselection of(Expression condition, Scope scope, boolean windowsAreLimits) throws SQLException {
+    /**
+     * Reads a condition of the block in scope, or returns null if it has another shape. It works on
+     * a copy of the subquery, unless that is to be merged: then its limits count returned rows.
+     */
+    static @Nullable Subselection of(Expression condition, Scope scope, boolean merging) throws SQLException {
         Expression left;
         Expression right;
         if (condition instanceof InExpression && !((InExpression) condition).isNot()) {
             left = ((InExpression) condition).getLeftExpression();
             right = Nodes.bare(((InExpression) condition).getRightExpression());
-        } else if (condition instanceof EqualsTo && picksFirst(condition)) {
+        } else if (condition instanceof EqualsTo) {
             left = ((EqualsTo) condition).getLeftExpression();
             right = Nodes.bare(((EqualsTo) condition).getRightExpression());
+            if (right instanceof AnyComparisonExpression
+                    && ((AnyComparisonExpression) right).getAnyType() != AnyType.ALL) {
+                right = ((AnyComparisonExpression) right).getSelect();
+            }
         } else {
             return null;
         }
         if (!(right instanceof Select) || Block.obstacle((Select) right) != null || isCorrelated(right, scope)) {
             return null;
         }
-        Subselection found =
-                new Subselection(left, Block.of((Select) Parser.copy(right), scope, windowsAreLimits), scope);
+        Subselection found = new Subselection(
+                left, Block.of((Select) (merging ? right : Parser.copy(right)), scope, merging), scope);
         found.findTwin();
         return found;
     }
@@ -82,8 +92,16 @@ final class Subselection {
         return twin != null;
     }
 
+    String claimedAlias() {
+        return alias;
+    }
+
+    String twinAlias() {
+        return requireNonNull(twin).alias();
+    }
+
     /** Whether the subquery reads only the claimed table, so that its filter can simply move out. */
-    boolean movesOut() throws SQLException {
+    private boolean movesOut() throws SQLException {
         return twin != null
                 && inner.scope().relations().size() == 1
                 && Trees.find(Arrays.asList(inner.filter, inner.order), FromItem.class).stream()
@@ -127,7 +145,8 @@ final class Subselection {
             throws SQLException {
         Relation first = soleOwner(left, leftScope);
         Relation second = soleOwner(right, rightScope);
-        if (first == null
+        if (left.size() != right.size()
+                || first == null
                 || second == null
                 || first.table == null
                 || second.table == null

@@ -1,13 +1,17 @@
 package io.skiplocked.sql.claim;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.skiplocked.sql.model.Claim;
 import io.skiplocked.sql.model.ClaimedTable;
 import io.skiplocked.sql.model.ColumnInfo;
+import io.skiplocked.sql.model.IndexInfo;
 import io.skiplocked.sql.model.Sql;
+import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Neutral;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -16,9 +20,21 @@ public final class TableStatements {
     /** The user variable that {@link #touch} sets. */
     public static final String TOUCHED = "@skiplocked_touched";
 
+    /** How long the first try under a timer waits for a row. */
+    public static final int FIRST_TRY_MILLIS = 2;
+
     public final ClaimedTable table;
     /** Where this table's part of a candidate's key begins. */
     public final int keyOffset;
+
+    /** Whether a statement that locks must name one key at a time, since its index holds every column. */
+    public final boolean takesOneKey;
+
+    /**
+     * InnoDB scans a small table's whole index, held rows and all, if that has every column that
+     * a statement uses. This condition uses one more.
+     */
+    private final String uncovered;
 
     private final Claim claim;
     private final Spellings spellings;
@@ -31,7 +47,25 @@ public final class TableStatements {
         this.keyOffset = keyOffset;
         this.spellings = spellings;
         this.target = spellings.target;
-        this.keys = new Keys(List.of(table), target, spellings.slots.size());
+        IndexInfo key = table.info.key();
+        boolean ranges = key != null && target.has(Target.Feature.INNODB);
+        ColumnInfo outside = key == null
+                ? null
+                : table.info.columns.stream()
+                        .filter(column -> !key.columns.contains(column)
+                                && !table.info.indexes.get(0).columns.contains(column))
+                        .min(Comparator.comparing(column -> column.type != ValueType.INTEGER))
+                        .orElse(null);
+        this.takesOneKey = ranges && outside == null;
+        this.uncovered = ranges && outside != null
+                ? " AND CASE WHEN " + table.alias + "." + Neutral.name(outside.name) + " IS NULL THEN 1 ELSE 1 END = 1"
+                : "";
+        this.keys = new Keys(List.of(table), target, spellings.slots.size(), !takesOneKey);
+    }
+
+    /** Matches keys in a statement that locks. */
+    String lockingMatch(int count) {
+        return keys.match(count) + uncovered;
     }
 
     public int keyWidth() {
@@ -64,6 +98,16 @@ public final class TableStatements {
                 keyOffset,
                 count,
                 withColumns);
+    }
+
+    /** The first try at a row's lock. */
+    Sql describeLock(boolean withColumns) {
+        if (target.rowLocks != Target.RowLocks.TIMED) {
+            return lock(1, withColumns);
+        }
+        return table.info.key() == null
+                ? touch()
+                : requireNonNull(target.timed(lock(1, withColumns), FIRST_TRY_MILLIS));
     }
 
     /** Locks rows, waiting for them as the server does. */
@@ -154,10 +198,15 @@ public final class TableStatements {
                 + unaliased().match(1));
     }
 
-    /** Deletes rows. */
+    /** Deletes rows. InnoDB must go by the key, since a scan of a small table would wait for held rows. */
     public Sql delete(int count) {
         return spellings.of(
-                () -> "DELETE FROM " + table.name + " WHERE " + unaliased().match(count), "delete", keyOffset, count);
+                () -> target.has(Target.Feature.INNODB) && table.info.key() != null
+                        ? "DELETE " + table.alias + " FROM " + target.byKey(table) + " WHERE " + lockingMatch(count)
+                        : "DELETE FROM " + table.name + " WHERE " + unaliased().match(count),
+                "delete",
+                keyOffset,
+                count);
     }
 
     /** The table as an inline view of its locked rows, for keys of the whole claim. */
@@ -174,11 +223,12 @@ public final class TableStatements {
         return new Keys(
                 List.of(new ClaimedTable(table.info, table.name, table.name, "", true, false)),
                 target,
-                spellings.slots.size());
+                spellings.slots.size(),
+                true);
     }
 
     private String select(boolean withColumns, String from, int count) {
-        return "SELECT " + selectList(withColumns) + " FROM " + from + " WHERE " + keys.match(count)
+        return "SELECT " + selectList(withColumns) + " FROM " + from + " WHERE " + lockingMatch(count)
                 + Spellings.andChecked(table.ownFilter);
     }
 

@@ -1,16 +1,48 @@
 package io.skiplocked.sql.definition;
 
+import static java.util.stream.Collectors.toList;
+
+import io.skiplocked.sql.model.Ordinary;
+import io.skiplocked.sql.model.Source;
+import io.skiplocked.sql.model.Step;
+import io.skiplocked.sql.model.TableInfo;
+import io.skiplocked.sql.rule.Mentions;
+import io.skiplocked.sql.rule.NameRules;
+import io.skiplocked.sql.rule.Rules;
+import io.skiplocked.sql.target.Target;
+import io.skiplocked.sql.text.Neutral;
 import io.skiplocked.sql.text.Tokens;
 import io.skiplocked.sql.tree.Nodes;
+import io.skiplocked.sql.tree.Parser;
 import io.skiplocked.sql.tree.Translation;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import net.sf.jsqlparser.statement.Statement;
+import org.jspecify.annotations.Nullable;
 
-/** CREATE TABLE and its kin. */
+/** DDL. What it creates keeps the spelling typed, and what exists is found in any case. */
 public final class Definitions {
-    private static final Set<String> CONSTRAINTS =
-            Set.of("CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "CHECK", "INDEX", "FULLTEXT", "LIKE");
+    /** What follows these says only how Oracle or SQL Server stores an object. */
+    private static final Set<String> STORAGE = Set.of(
+            "TABLESPACE",
+            "PCTFREE",
+            "STORAGE",
+            "LOB",
+            "ORGANIZATION",
+            "SEGMENT",
+            "LOGGING",
+            "NOLOGGING",
+            "INITRANS",
+            "NOCOMPRESS",
+            "NOCACHE",
+            "ROWDEPENDENCIES",
+            "ENABLE",
+            "ONLINE",
+            "TEXTIMAGE_ON",
+            "INCLUDE",
+            "PURGE");
 
     private final Tokens tokens;
     private final Translation translation;
@@ -20,31 +52,113 @@ public final class Definitions {
         this.translation = translation;
     }
 
-    /** The statements, in neutral SQL, that do on the target what this one does on its source. */
-    public static List<String> translate(Tokens statement, Translation translation) throws SQLException {
-        Definitions definitions = new Definitions(statement, translation);
-        if (statement.at(0, "CREATE") && statement.slice(0, 5).has("TABLE")) {
-            return List.of(definitions.createTable());
+    /** The steps that do on the target what a statement does on its source. */
+    public static List<Step> plan(Mentions statement, Ordinary typed) throws SQLException {
+        Translation translation = statement.translation;
+        if (statement.tokens.at(1, "SEQUENCE")) {
+            return List.of(SequenceDefinitions.plan(statement.tokens, translation, typed));
         }
-        return List.of(statement.toString());
+        List<String> statements = statement.tokens.at(0, "ALTER", "TABLE")
+                ? AlterTable.translate(statement.tokens, translation)
+                : new Definitions(statement.tokens, translation).translate();
+        return statements.stream()
+                .map(sql -> typed.withSql(translation.spell(sql)))
+                .collect(toList());
     }
 
-    private String createTable() throws SQLException {
-        int open = tokens.endOfName(tokens.skip(tokens.find(0, "TABLE") + 1, "IF", "NOT", "EXISTS"));
-        if (!tokens.at(open, "(") || tokens.at(open + 1, "SELECT")) {
-            return tokens.toString();
+    private List<String> translate() throws SQLException {
+        int kind = tokens.nextAtLevel(0, Set.of("TABLE", "INDEX", "VIEW"));
+        int name = Math.max(tokens.skip(kind + 1, "IF", "NOT", "EXISTS"), tokens.skip(kind + 1, "IF", "EXISTS"));
+        if (tokens.at(0, "COMMENT") && !translation.target.has(Target.Feature.FETCH_FIRST)) {
+            return List.of();
         }
-        int close = tokens.endOfLevel(open + 1);
-        List<Tokens> elements = tokens.slice(open + 1, close).split(",");
-        boolean changed = false;
-        for (Tokens element : elements) {
-            if (!element.get(0).isAny(CONSTRAINTS)) {
-                changed |= ColumnDefinitions.translate(element, translation);
+        if (!tokens.at(0, "CREATE")) {
+            if (tokens.at(kind, "TABLE") || tokens.at(kind, "VIEW")) {
+                respellTable(tokens, name, translation);
+                dropStorage(tokens.endOfName(name));
+            }
+            int cascade = tokens.find(0, "CASCADE", "CONSTRAINTS");
+            if (cascade >= 0) {
+                tokens.replace(
+                        cascade, cascade + 2, translation.target.has(Target.Feature.FETCH_FIRST) ? "CASCADE" : "");
+            }
+        } else if (tokens.at(kind, "INDEX")) {
+            createIndex(kind);
+        } else if (kind < tokens.size()) {
+            create(tokens.endOfName(name), tokens.at(kind, "TABLE"));
+        }
+        return List.of(tokens.toString());
+    }
+
+    private void createIndex(int kind) throws SQLException {
+        int table = tokens.nextAtLevel(kind, Set.of("ON")) + 1;
+        respellTable(tokens, table, translation);
+        int open = tokens.endOfName(table);
+        if (tokens.at(open, "(")) {
+            quoteReserved(tokens, open, translation);
+            dropStorage(tokens.endOfLevel(open + 1) + 1);
+        }
+        if (tokens.get(kind - 1).isAny(Set.of("CLUSTERED", "NONCLUSTERED", "BITMAP"))) {
+            tokens.remove(kind - 1, kind);
+        }
+    }
+
+    private void create(int open, boolean table) throws SQLException {
+        int query = tokens.nextAtLevel(open, Set.of("AS")) + 1;
+        Statement tree = query < tokens.size() ? Parser.tryParse(tokens.slice(query, tokens.size())) : null;
+        if (tree != null) {
+            String before = tree.toString();
+            String after = Rules.translate(Rules.resolveNames(tree, translation), translation)
+                    .toString();
+            if (!after.equals(before)) {
+                tokens.replace(query, tokens.size(), after);
+            }
+        } else if (table && tokens.at(open, "(") && !tokens.at(open + 1, "LIKE")) {
+            int close = tokens.endOfLevel(open + 1);
+            dropStorage(close + 1);
+            TableElements elements = new TableElements(translation);
+            List<Object> all = new ArrayList<>();
+            for (Tokens element : tokens.slice(open + 1, close).split(",")) {
+                all.add(elements.translate(element));
+            }
+            all.addAll(elements.foreignKeys);
+            if (!Nodes.commas(all)
+                    .equals(Nodes.commas(tokens.slice(open + 1, close).split(",")))) {
+                tokens.replace(open, close + 1, "(" + Nodes.commas(all) + ")" + elements.tableOptions);
             }
         }
-        if (changed) {
-            tokens.replace(open + 1, close, Nodes.commas(elements));
+    }
+
+    /** A filtered index's WHERE says more than how it is stored. */
+    private void dropStorage(int from) {
+        int start = tokens.nextAtLevel(from, STORAGE);
+        if (translation.source == Source.SQLSERVER) {
+            start = Math.min(start, tokens.nextAtLevel(from, Set.of("WITH", "ON")));
         }
-        return tokens.toString();
+        tokens.remove(start, tokens.nextAtLevel(start, Set.of("WHERE")));
+    }
+
+    /** Gives the name of a table that exists its stored spelling, and returns that table. */
+    static @Nullable TableInfo respellTable(Tokens tokens, int name, Translation translation) throws SQLException {
+        int last = tokens.endOfName(name) - 1;
+        String typed = tokens.get(last).toString();
+        TableInfo table = tokens.get(last).isIdentifier()
+                ? translation.table(last > name ? tokens.get(last - 2).toString() : null, typed)
+                : null;
+        if (table != null && !NameRules.respell(typed, table.name, translation).equals(typed)) {
+            tokens.replace(last, last + 1, Neutral.name(table.name));
+        }
+        return table;
+    }
+
+    /** Quotes the names in a list of columns that the target would take for keywords. */
+    static void quoteReserved(Tokens tokens, int open, Translation translation) {
+        for (int i = open + 1; open >= 0 && i < tokens.endOfLevel(open + 1); i++) {
+            if (NameRules.isReservedElsewhere(tokens.get(i).text)
+                    && (tokens.at(i - 1, "(") || tokens.at(i - 1, ","))
+                    && !tokens.at(i + 1, "(")) {
+                tokens.replace(i, i + 1, Neutral.name(translation.target.fold(tokens.get(i).text)));
+            }
+        }
     }
 }

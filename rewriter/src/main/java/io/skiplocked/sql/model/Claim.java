@@ -13,7 +13,11 @@ public final class Claim {
         /** It picks its rows before held ones are skipped, so a second scan would pick too many. */
         PICKS_FIRST,
         /** Its candidates depend on nothing but the committed data and the bound values. */
-        SHAREABLE
+        SHAREABLE,
+        /** A row is changed only as it is handed over. */
+        ROW_BY_ROW,
+        /** At the end of its rows it waits for more. */
+        STREAM
     }
 
     /** The table and column behind a label of the result. */
@@ -43,6 +47,7 @@ public final class Claim {
     public final String recheck;
 
     public final Locking locking;
+    public final Action action;
     private final Set<Trait> traits;
 
     public Claim(
@@ -54,7 +59,9 @@ public final class Claim {
             Selection selection,
             String recheck,
             Locking locking,
+            Action action,
             Set<Trait> traits) {
+        this.action = action;
         this.tables = List.copyOf(tables);
         this.columns = columns;
         this.origins = Map.copyOf(origins);

@@ -13,10 +13,26 @@ public final class ColumnInfo {
         /** Changes by itself when its row is updated. */
         SELF_UPDATING,
         /** Computed by the server, so it cannot be assigned. */
-        GENERATED
+        GENERATED,
+        /** MySQL's AUTO_INCREMENT. */
+        COUNTED
+    }
+
+    /** What MySQL must be told again when a column is altered, in neutral SQL. */
+    public static final class Declaration {
+        public final String type;
+        public final String byDefault;
+        public final String rest;
+
+        public Declaration(String type, String byDefault, String rest) {
+            this.type = type;
+            this.byDefault = byDefault;
+            this.rest = rest;
+        }
     }
 
     public final String name;
+    public final Declaration declaration;
     public final ValueType type;
     /** The target's own name for the type. */
     public final String typeName;
@@ -24,6 +40,11 @@ public final class ColumnInfo {
     private final Set<Trait> traits;
 
     public ColumnInfo(String name, ValueType type, String typeName, Set<Trait> traits) {
+        this(name, type, typeName, traits, new Declaration(typeName, "", ""));
+    }
+
+    public ColumnInfo(String name, ValueType type, String typeName, Set<Trait> traits, Declaration declaration) {
+        this.declaration = declaration;
         this.name = name;
         this.type = type;
         this.typeName = typeName;
@@ -36,6 +57,7 @@ public final class ColumnInfo {
 
     @Override
     public String toString() {
-        return name + " " + typeName + new TreeSet<>(traits);
+        return name + " " + declaration.type + " " + declaration.byDefault + " " + declaration.rest
+                + new TreeSet<>(traits);
     }
 }

@@ -20,13 +20,21 @@ public final class Control implements Step {
         AUTOCOMMIT_ON,
         AUTOCOMMIT_OFF,
         /** Notes the isolation level of this transaction alone; the text itself is sent too. */
-        TRANSACTION_ISOLATION
+        TRANSACTION_ISOLATION,
+        SESSION_ISOLATION,
+        /** SQL Server's XACT_ABORT: with a value of 1, any error rolls the transaction back. */
+        ABORT_ON_ERROR,
+        /** In milliseconds; {@link #FOREVER}, or {@link #RESET} for the option's value. */
+        STREAM_TIMEOUT
     }
+
+    public static final long FOREVER = -1;
+    public static final long RESET = -2;
 
     public final Kind kind;
     /** A savepoint's name. */
     public final String name;
-    /** An isolation level. */
+    /** An isolation level, or what the kind says. */
     public final long value;
 
     public Control(Kind kind, String name, long value) {

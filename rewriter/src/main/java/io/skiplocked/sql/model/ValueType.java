@@ -9,13 +9,19 @@ public enum ValueType {
     BINARY,
     /** A date or a timestamp. */
     TIME,
-    /** A length of time, held as seconds. */
+    /** The distance between two times, held as days, which is how Oracle counts it for dates. */
+    DAYS,
+    /** A length of time. Once it is translated, it is held as seconds. */
     INTERVAL,
-    /** A length of time, held as months. */
+    /** The same, held as months. */
     MONTHS,
     UNKNOWN;
 
     public boolean isNumber() {
-        return this == INTEGER || this == DECIMAL || this == FLOAT;
+        return this == INTEGER || this == DECIMAL || this == FLOAT || this == DAYS;
+    }
+
+    public boolean isInterval() {
+        return this == INTERVAL || this == MONTHS;
     }
 }

@@ -1,9 +1,12 @@
 package io.skiplocked.sql.rule;
 
+import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.target.Target;
+import io.skiplocked.sql.text.Neutral;
 import io.skiplocked.sql.text.Token;
 import io.skiplocked.sql.text.Tokens;
+import io.skiplocked.sql.tree.Parser;
 import io.skiplocked.sql.tree.Translation;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -12,7 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's tokens, and the tables that they name, found without parsing. */
@@ -27,6 +32,8 @@ public final class Mentions {
     public final Tokens tokens;
     public final Translation translation;
     private @Nullable Map<Token, TableInfo> tables;
+
+    private @Nullable List<ColumnInfo> columns;
 
     public Mentions(Tokens tokens, Translation translation) {
         this.tokens = tokens;
@@ -70,6 +77,65 @@ public final class Mentions {
             }
         }
         return positions;
+    }
+
+    /**
+     * Quotes each word that names one of the statement's tables or their columns, since the parser
+     * takes some good names for keywords. Returns whether there was any.
+     */
+    public boolean quoteKnownNames() throws SQLException {
+        Map<Token, TableInfo> known = tables();
+        boolean any = false;
+        for (int i = 0; i < tokens.size() && tokens.size() <= Parser.MAX_TOKENS; i++) {
+            Token word = tokens.get(i);
+            TableInfo table = known.get(word);
+            String stored = table != null
+                    ? table.name
+                    : tokens.at(i + 1, "(")
+                            ? null
+                            : known.values().stream()
+                                    .map(each -> each.column(word.value))
+                                    .filter(Objects::nonNull)
+                                    .map(column -> column.name)
+                                    .findFirst()
+                                    .orElse(null);
+            if (word.kind == Token.Kind.WORD && stored != null) {
+                tokens.replace(i, i + 1, Neutral.name(stored));
+                any = true;
+            }
+        }
+        return any;
+    }
+
+    boolean hasAny(Set<String> words) {
+        for (Token token : tokens) {
+            if (token.isAny(words)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the statement names a column of its tables that passes a test. */
+    boolean mentionsColumn(Predicate<ColumnInfo> test) throws SQLException {
+        if (columns == null) {
+            List<ColumnInfo> found = new ArrayList<>();
+            for (TableInfo table : tables().values()) {
+                for (Token token : tokens) {
+                    ColumnInfo column = token.isIdentifier() ? table.column(token.value) : null;
+                    if (column != null) {
+                        found.add(column);
+                    }
+                }
+            }
+            columns = found;
+        }
+        for (ColumnInfo column : columns) {
+            if (test.test(column)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean targetHas(Target.Feature feature) {

@@ -14,7 +14,9 @@ import io.skiplocked.sql.tree.Translation;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.AllTableColumns;
@@ -22,7 +24,49 @@ import net.sf.jsqlparser.statement.select.WithItem;
 import org.jspecify.annotations.Nullable;
 
 /** Sources ignore the case of names, and mean {@code "JOBS"} to be the same table as {@code jobs}. */
-final class NameRules {
+public final class NameRules {
+    /** Words that a source allows as a column's name, and that some target reserves. */
+    private static final Set<String> RESERVED_ELSEWHERE = Set.of(
+            "CHANGE",
+            "CONDITION",
+            "DATABASE",
+            "DAY",
+            "DELAYED",
+            "EMPTY",
+            "FORCE",
+            "FUNCTION",
+            "GROUPS",
+            "HOUR",
+            "IGNORE",
+            "KEY",
+            "KEYS",
+            "KILL",
+            "LAG",
+            "LEAD",
+            "LINES",
+            "LOAD",
+            "MATCH",
+            "MINUTE",
+            "MONTH",
+            "PURGE",
+            "RANGE",
+            "RANK",
+            "READ",
+            "RELEASE",
+            "REPEAT",
+            "REQUIRE",
+            "SCHEMA",
+            "SECOND",
+            "SHOW",
+            "SIGNAL",
+            "SQL",
+            "SYSTEM",
+            "USAGE",
+            "VALUE",
+            "WINDOW",
+            "WRITE",
+            "YEAR");
+
     static final List<Rule> RULES = List.of(
             Rule.onSign(NameRules::showsMisspelling, Table.class, NameRules::table),
             Rule.onSign(NameRules::showsQuoting, Column.class, NameRules::column),
@@ -50,7 +94,9 @@ final class NameRules {
     private static @Nullable Object column(Column column, Scope scope) throws SQLException {
         qualify(column.getTable(), scope);
         ColumnInfo info = scope.column(column);
-        if (info != null && !scope.translation.target.has(Target.Feature.CASE_SENSITIVE_TABLES)) {
+        if (info != null && isReservedElsewhere(column.getColumnName())) {
+            column.setColumnName(Neutral.name(info.name));
+        } else if (info != null && !scope.translation.target.has(Target.Feature.CASE_SENSITIVE_TABLES)) {
             column.setColumnName(respell(column.getColumnName(), info.name, scope.translation));
         }
         return null;
@@ -66,8 +112,12 @@ final class NameRules {
         }
     }
 
+    public static boolean isReservedElsewhere(String name) {
+        return RESERVED_ELSEWHERE.contains(name.toUpperCase(Locale.ROOT));
+    }
+
     /** The name as typed if the target finds it so, else its stored spelling. */
-    static String respell(String typed, String stored, Translation translation) {
+    public static String respell(String typed, String stored, Translation translation) {
         return translation.stored(typed).equals(stored) ? typed : Neutral.name(stored);
     }
 
@@ -80,8 +130,12 @@ final class NameRules {
         return false;
     }
 
-    private static boolean showsQuoting(Mentions statement) {
-        return statement.tokens.count(Token.Kind.NAME) > 0;
+    /** Whether a name is quoted, or would have to be. */
+    private static boolean showsQuoting(Mentions statement) throws SQLException {
+        Target target = statement.translation.target;
+        return statement.tokens.count(Token.Kind.NAME) > 0
+                || statement.mentionsColumn(column -> isReservedElsewhere(column.name)
+                        || !target.fold(column.name).equals(column.name));
     }
 
     private static boolean showsQualifierInOtherCase(Mentions statement) {

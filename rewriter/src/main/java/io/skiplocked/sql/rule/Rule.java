@@ -1,9 +1,12 @@
 package io.skiplocked.sql.rule;
 
+import io.skiplocked.sql.model.Refusal;
+import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.tree.Nodes;
 import io.skiplocked.sql.tree.Scope;
 import java.sql.SQLException;
 import java.util.Set;
+import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.schema.Column;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +52,49 @@ final class Rule {
                 (column, scope) -> Nodes.isPseudoColumn(column, name) && scope.column(column) == null
                         ? change.apply(column, scope)
                         : null);
+    }
+
+    /** A rule for calls of a function that only a source has, with so many arguments. */
+    static Rule function(String name, int least, int most, Change<Call> change) {
+        return onWord(
+                name, Function.class, (function, scope) -> Call.apply(function, name, least, most, scope, change));
+    }
+
+    /** The same for a function that targets have too, with another meaning than it has in this source. */
+    static Rule function(Source source, String name, int least, int most, Change<Call> change) {
+        return new Rule(
+                Set.of(),
+                new WordSign(source, name),
+                Function.class,
+                (function, scope) -> scope.translation.source == source
+                        ? Call.apply(function, name, least, most, scope, change)
+                        : null);
+    }
+
+    /** A word that matters in one source. The rules' signs of this kind are all looked for in one pass. */
+    static final class WordSign implements Sign {
+        final Source source;
+        final String word;
+
+        WordSign(Source source, String word) {
+            this.source = source;
+            this.word = word;
+        }
+
+        @Override
+        public boolean shows(Mentions statement) {
+            return statement.translation.source == source && statement.tokens.has(word);
+        }
+    }
+
+    /** A rule that refuses a function. */
+    static Rule refused(String name, String wayOut) {
+        return onWord(name, Function.class, (function, scope) -> {
+            if (Nodes.name(function).equals(name)) {
+                throw Refusal.untranslatable(name, wayOut);
+            }
+            return null;
+        });
     }
 
     @Nullable

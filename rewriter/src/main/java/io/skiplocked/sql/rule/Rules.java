@@ -1,8 +1,11 @@
 package io.skiplocked.sql.rule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import io.skiplocked.sql.model.Source;
+import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Token;
 import io.skiplocked.sql.text.Tokens;
 import io.skiplocked.sql.tree.Scope;
@@ -10,38 +13,66 @@ import io.skiplocked.sql.tree.Translation;
 import io.skiplocked.sql.tree.Trees;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import net.sf.jsqlparser.statement.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Every translation rule, in the order in which they apply. */
 public final class Rules {
     /** These leave a tree that the parser can read again, so claims are taken apart after them. */
-    private static final List<Rule> NAMES = all(NameRules.RULES, LeaseRules.RULES);
+    private static final List<Rule> NAMES = all(NameRules.RULES, LeaseRules.RULES, OuterJoins.RULES);
 
-    private static final List<Rule> MEANINGS =
-            all(TimeRules.RULES, List.of(ShapeRules.UNNAMED_VIEW), RownumRules.RULES, ShapeRules.RULES);
+    private static final List<Rule> MEANINGS = all(
+            TextRules.RULES,
+            SqlServerRules.RULES,
+            TimeRules.RULES,
+            TimeArithmetic.RULES,
+            ValueRules.RULES,
+            SequenceRules.RULES,
+            RowIdRules.RULES,
+            OrderRules.RULES,
+            List.of(ShapeRules.UNNAMED_VIEW),
+            RownumRules.RULES,
+            ShapeRules.RULES,
+            ChangeRules.RULES);
 
     private static final List<Rule> EVERY = all(NAMES, MEANINGS);
     private static final Set<String> SOURCE_WORDS =
             EVERY.stream().flatMap(rule -> rule.sourceWords.stream()).collect(toSet());
     private static final List<Rule.Sign> SIGNS = EVERY.stream()
             .map(rule -> rule.sign)
-            .filter(Objects::nonNull)
+            .filter(sign -> sign != null && !(sign instanceof Rule.WordSign))
             .distinct()
             .collect(toList());
+    /** The words that call for the parser, in each source. */
+    private static final Map<Source, Set<String>> WORDS = new EnumMap<>(Source.class);
+
+    static {
+        for (Source source : Source.values()) {
+            WORDS.put(source, new HashSet<>(SOURCE_WORDS));
+        }
+        EVERY.stream()
+                .map(rule -> rule.sign)
+                .filter(Rule.WordSign.class::isInstance)
+                .map(Rule.WordSign.class::cast)
+                .forEach(sign -> requireNonNull(WORDS.get(sign.source)).add(sign.word));
+    }
 
     private Rules() {}
 
     /** The first word of the statement that only a source has, or null. */
     public static @Nullable String sourceWord(Tokens statement) {
-        for (Token token : statement) {
-            if (token.isAny(SOURCE_WORDS)) {
-                return token.value;
+        for (int i = 0; i < statement.size(); i++) {
+            if (statement.get(i).isAny(SOURCE_WORDS) && !statement.at(i - 1, "AS")) {
+                return statement.get(i).value;
             }
         }
-        return null;
+        return statement.has("(", "+", ")") ? "(+)" : statement.has("||") ? "||" : null;
     }
 
     /** Whether any rule might change the statement. */
@@ -51,10 +82,18 @@ public final class Rules {
                 return true;
             }
         }
-        return sourceWord(statement.tokens) != null;
+        return statement.hasAny(requireNonNull(WORDS.get(statement.translation.source)));
+    }
+
+    /** Whether a marker of the statement could hold a time that takes part in arithmetic. */
+    public static boolean mayBindTimes(Mentions statement) throws SQLException {
+        return statement.tokens.count(Token.Kind.MARKER) > 0 && TimeArithmetic.involvesTime(statement);
     }
 
     public static <T> T resolveNames(T tree, Translation translation) throws SQLException {
+        if (tree instanceof Statement && !translation.target.has(Target.Feature.COMMON_TABLES)) {
+            CommonTables.inline((Statement) tree, translation);
+        }
         return apply(NAMES, tree, translation);
     }
 
@@ -65,10 +104,11 @@ public final class Rules {
 
     /** Translates a tree whose names are resolved. */
     public static <T> T translate(T tree, Translation translation) throws SQLException {
-        Labels labels = Labels.of(tree);
+        Labels labels = new Labels(tree, translation);
         T translated = apply(MEANINGS, tree, translation);
         labels.restore();
         RownumRules.refuseLeftovers(translated);
+        TimeArithmetic.refuseIntervalResults(translated, new Scope(translation));
         return translated;
     }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Locking.OnConflict;
 import io.skiplocked.sql.model.Locking.Strength;
+import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.rule.Mentions;
 import io.skiplocked.sql.target.Target;
@@ -37,16 +38,10 @@ final class ForUpdateReader {
         }
         Strength strength = strength(tokens.slice(start, at), statement.mentions.translation.source);
         List<List<String>> of = new ArrayList<>();
-        while (tokens.at(at, of.isEmpty() ? "OF" : ",") && tokens.get(at + 1).isIdentifier()) {
-            int end = tokens.endOfName(at + 1);
-            of.add(tokens.slice(at + 1, end).split(".").stream()
-                    .map(Tokens::toString)
-                    .collect(toList()));
-            at = end;
-        }
-        Locking locking = new Locking(strength, OnConflict.WAIT, Locking.FOREVER);
+        at = readOf(tokens, at, of);
+        Locking locking = Locking.waiting(strength);
         if (tokens.at(at, "SKIP", "LOCKED")) {
-            locking = new Locking(strength, OnConflict.SKIP, 0);
+            locking = Locking.skipping(strength);
             at += 2;
         } else if (tokens.at(at, "NOWAIT")) {
             locking = new Locking(strength, OnConflict.FAIL, 0);
@@ -58,8 +53,24 @@ final class ForUpdateReader {
         } else if (targetWaitsAlike(statement.mentions, !of.isEmpty(), at)) {
             return false;
         }
-        statement.lift(start, at, new LockRequest(locking, of));
+        if (statement.requestAt(start) != null) {
+            throw Refusal.inClaim("two lock clauses", "Name every table in one clause");
+        }
+        statement.lift(start, at, new LockRequest(locking, of, Set.of()));
         return true;
+    }
+
+    /** Reads the names after OF, if it stands at the index, and returns the index past them. */
+    static int readOf(Tokens tokens, int from, List<List<String>> names) {
+        int at = from;
+        while (tokens.at(at, at == from ? "OF" : ",") && tokens.get(at + 1).isIdentifier()) {
+            int end = tokens.endOfName(at + 1);
+            names.add(tokens.slice(at + 1, end).split(".").stream()
+                    .map(Tokens::toString)
+                    .collect(toList()));
+            at = end;
+        }
+        return at;
     }
 
     private static int endOfMode(Tokens tokens, int start) {

@@ -1,5 +1,6 @@
 package io.skiplocked.sql.source;
 
+import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.rule.Mentions;
 import io.skiplocked.sql.text.Token;
@@ -27,7 +28,14 @@ public final class Lifting {
     private static final Set<String> BLOCKS = Set.of("SELECT", "UPDATE", "DELETE");
     private static final Set<String> NOT_A_BLOCK_AFTER = Set.of("FOR", "KEY", "DO", "KEEP");
 
+    public static final String OLD_ROW = "skiplocked_old";
+    public static final String NEW_ROW = "skiplocked_new";
+
+    private static final Set<String> AFTER_TABLE = Set.of("WHERE", "ORDER", "FETCH", "FOR", "GROUP", "JOIN", "WITH");
     private static final String HINT = "block";
+
+    /** The markers after RETURNING INTO, which take the returned values in turn. */
+    public final List<Integer> outMarkers = new ArrayList<>(0);
 
     final Tokens tokens;
     final Mentions mentions;
@@ -60,10 +68,54 @@ public final class Lifting {
 
     /** Removes a lock clause, and notes it for the block that it stood in. */
     void lift(int from, int to, LockRequest request) throws SQLException {
-        if (requests.put(tokens.get(blockOf(from)), request) != null) {
-            throw Refusal.inClaim("two lock clauses", "Name every table in one clause");
-        }
+        request(from, request);
         replace(from, to, "");
+    }
+
+    /** Adds to what the block around a token asks for. */
+    void request(int index, LockRequest request) throws SQLException {
+        requests.merge(tokens.get(blockOf(index)), request, LockRequest::and);
+    }
+
+    @Nullable
+    LockRequest requestAt(int index) throws SQLException {
+        return requests.get(tokens.get(blockOf(index)));
+    }
+
+    /** Turns the row count that follows UPDATE or DELETE into a LIMIT at the end of that change. */
+    void limitChange(int from, int to, Tokens count) throws SQLException {
+        request(from, LockRequest.of(Locking.waiting(Locking.Strength.NO_KEY)));
+        tokens.insert(tokens.nextAtLevel(to, Set.of("RETURNING")), "LIMIT " + count);
+        replace(from, to, "");
+    }
+
+    /**
+     * Turns {@code SELECT ... FROM (change) alias (columns)} into the form that the parser knows,
+     * {@code WITH alias (columns) AS (change RETURNING ...) SELECT ... FROM alias}.
+     */
+    void nameChange(int open, String returningByDefault) throws SQLException {
+        request(open + 2, LockRequest.of(Locking.waiting(Locking.Strength.NO_KEY)));
+        int close = tokens.nextAtLevel(open + 1, Set.of("RETURNING"));
+        close = tokens.at(close, ")")
+                ? tokens.insert(close, "RETURNING " + returningByDefault)
+                : tokens.endOfLevel(close);
+        int name = tokens.skip(close + 1, "AS");
+        boolean named = tokens.get(name).isIdentifier() && !tokens.get(name).isAny(AFTER_TABLE);
+        int end = !named ? name : tokens.at(name + 1, "(") ? tokens.endOfLevel(name + 2) + 1 : name + 1;
+        String heading = named ? tokens.slice(name, end).toString() : "skiplocked_changed";
+        replace(close + 1, end, named ? tokens.get(name).toString() : heading);
+        tokens.move(open, close + 1, 0);
+        tokens.insert(0, "WITH " + heading + " AS");
+    }
+
+    /** Gives the old and the new row of a change the names by which the claim's reader knows them. */
+    void markVersions(int from, int to, String oldRow, String newRow) {
+        for (int i = from; i < to; i++) {
+            String name = tokens.get(i).isIdentifier() && tokens.at(i + 1, ".") ? tokens.get(i).value : "";
+            if (name.equalsIgnoreCase(oldRow) || name.equalsIgnoreCase(newRow)) {
+                replace(i, i + 1, name.equalsIgnoreCase(oldRow) ? OLD_ROW : NEW_ROW);
+            }
+        }
     }
 
     /** The index of the keyword that starts the query block or change around a token. */
@@ -93,6 +145,9 @@ public final class Lifting {
             }
         }
         Statement tree = Parser.tryParse(tokens);
+        if (tree == null && mentions.quoteKnownNames()) {
+            tree = Parser.tryParse(tokens);
+        }
         for (Statement block : Trees.find(tree, Statement.class)) {
             OracleHint hint = takeHint(block);
             if (hint != null) {

@@ -1,6 +1,7 @@
 package io.skiplocked.sql.text;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -148,6 +149,13 @@ public final class Tokens implements Iterable<Token> {
 
     public void insert(int index, Token token) {
         list.add(index, token);
+    }
+
+    /** Moves a range to an index outside it, counted as before the move. */
+    public void move(int from, int to, int index) {
+        Collections.rotate(
+                index < from ? list.subList(index, to) : list.subList(from, index),
+                index < from ? to - from : from - to);
     }
 
     public void remove(int from, int to) {

@@ -1,6 +1,7 @@
 package io.skiplocked.sql.tree;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import io.skiplocked.sql.text.Neutral;
 import java.util.ArrayDeque;
@@ -19,10 +20,12 @@ import net.sf.jsqlparser.expression.JsonAggregateFunction;
 import net.sf.jsqlparser.expression.MySQLGroupConcat;
 import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.SignedExpression;
+import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
 import net.sf.jsqlparser.expression.operators.conditional.XorExpression;
 import net.sf.jsqlparser.expression.operators.relational.Between;
+import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
@@ -33,6 +36,7 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import net.sf.jsqlparser.statement.select.SelectItem;
 import net.sf.jsqlparser.statement.select.SetOperationList;
+import net.sf.jsqlparser.statement.select.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Small questions about nodes, and ways to put them together. */
@@ -187,6 +191,27 @@ public final class Nodes {
 
     public static boolean hasSubquery(@Nullable Object root) {
         return !Trees.find(root, Select.class).isEmpty();
+    }
+
+    /** The value of a string literal, or null if the expression is none. */
+    public static @Nullable String literal(Expression expression) {
+        Expression node = bare(expression);
+        return node instanceof StringValue ? Neutral.decode(((StringValue) node).getValue()) : null;
+    }
+
+    public static Expression text(String value) {
+        return new StringValue(Neutral.literal(value));
+    }
+
+    /** The rows of VALUES, which the parser nests differently when there is just one. */
+    public static List<ExpressionList<?>> rows(Values values) {
+        ExpressionList<?> all = values.getExpressions();
+        return all instanceof ParenthesedExpressionList
+                ? List.of(all)
+                : all.stream()
+                        .<ExpressionList<?>>map(row ->
+                                row instanceof ExpressionList ? (ExpressionList<?>) row : new ExpressionList<>(row))
+                        .collect(toList());
     }
 
     public static String name(Function function) {

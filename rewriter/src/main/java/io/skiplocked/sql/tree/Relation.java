@@ -9,8 +9,10 @@ import io.skiplocked.sql.text.Neutral;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import net.sf.jsqlparser.expression.Alias;
+import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
 import net.sf.jsqlparser.statement.select.FromItem;
@@ -97,6 +99,16 @@ public final class Relation {
             outputs.set(i, new SelectItem<>(outputs.get(i).getExpression(), new Alias(columnNames.get(i))));
         }
         return outputs;
+    }
+
+    /** The expression behind a subquery's column, or null. */
+    public @Nullable Expression output(String name) throws SQLException {
+        return outputs().stream()
+                .filter(output ->
+                        Nodes.upper(Objects.toString(Nodes.label(output), "")).equals(Nodes.upper(name)))
+                .<Expression>map(SelectItem::getExpression)
+                .findFirst()
+                .orElse(null);
     }
 
     /** The column of that neutral name, or null if it has none or is unknown. */

@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.toList;
 
 import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.model.Refusal;
+import io.skiplocked.sql.model.TableInfo;
+import io.skiplocked.sql.text.Neutral;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.DoubleValue;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.Function;
@@ -75,9 +78,28 @@ public final class Scope {
         return node instanceof Delete ? Nodes.orEmpty(((Delete) node).getWithItemsList()) : List.of();
     }
 
+    /** Whether no other block lies around this one. */
+    public boolean isOutermost() {
+        return parent == null || parent.block == null;
+    }
+
     /** The innermost query or change. */
     public @Nullable Object block() {
         return block;
+    }
+
+    /** The columns that the INSERT around this block fills, in upper case. */
+    public List<String> insertedColumns() throws SQLException {
+        if (!(block instanceof Insert)) {
+            return parent == null ? List.of() : parent.insertedColumns();
+        }
+        TableInfo table = relations().get(0).table;
+        Stream<String> names = ((Insert) block).getColumns() != null
+                ? ((Insert) block).getColumns().stream().map(Column::getColumnName)
+                : table == null
+                        ? Stream.empty()
+                        : table.visibleColumns().stream().map(column -> Neutral.name(column.name));
+        return names.map(Nodes::upper).collect(toList());
     }
 
     /** The relations of the innermost block. */
@@ -133,6 +155,9 @@ public final class Scope {
         }
         Table table = (Table) item;
         WithItem<?> common = commonTable(table);
+        if (common == null && Nodes.upper(table.getName()).equals("DUAL")) {
+            return new Relation(item, null, null, List.of(), outer);
+        }
         if (common == null) {
             return new Relation(
                     item, translation.table(table.getSchemaName(), table.getName()), null, List.of(), outer);

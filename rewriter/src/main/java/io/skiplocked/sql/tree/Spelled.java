@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExpressionVisitor;
 import net.sf.jsqlparser.parser.ASTNodeAccessImpl;
+import org.jspecify.annotations.Nullable;
 
 /** An expression in the target's own words: a template, and the operands that fill it. */
 public final class Spelled extends ASTNodeAccessImpl implements Expression {
@@ -20,6 +21,7 @@ public final class Spelled extends ASTNodeAccessImpl implements Expression {
     public final ValueType type;
     private final String template;
     private final List<Expression> operands;
+    private transient @Nullable Object origin;
 
     public Spelled(ValueType type, String template, List<? extends Expression> operands) {
         this.type = type;
@@ -31,6 +33,31 @@ public final class Spelled extends ASTNodeAccessImpl implements Expression {
         return new Spelled(type, template, List.of(operands));
     }
 
+    /** Neutral SQL that no rule will look into. */
+    public static Expression verbatim(String neutralSql) {
+        return new Spelled(ValueType.UNKNOWN, neutralSql, List.of());
+    }
+
+    /** Notes what a rule made this from, for its own later use. */
+    public Spelled from(Object parts) {
+        origin = parts;
+        return this;
+    }
+
+    public @Nullable Object origin() {
+        return origin;
+    }
+
+    /** Whether it is a time that a target's template made, and not one that merely passes a value on. */
+    public boolean isCanonicalTime() {
+        return type == ValueType.TIME && (template.startsWith("strftime") || template.startsWith("CASE typeof"));
+    }
+
+    /** Whether this is what a template without operands gives. */
+    public boolean is(@Nullable String other) {
+        return template.equals(other);
+    }
+
     @Override
     public <T, S> T accept(ExpressionVisitor<T> visitor, S context) {
         throw new UnsupportedOperationException("Walk the tree with Trees");
@@ -38,6 +65,9 @@ public final class Spelled extends ASTNodeAccessImpl implements Expression {
 
     @Override
     public String toString() {
+        if (operands.isEmpty()) {
+            return template;
+        }
         Map<Integer, String> printed = new HashMap<>();
         return OPERAND.matcher(template).replaceAll(match -> {
             int index = Integer.parseInt(match.group(1));

@@ -13,8 +13,11 @@ import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Neutral;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.LongValue;
@@ -29,7 +32,18 @@ public final class Translation {
     private final Catalog catalog;
     private final List<Slot> slots = new ArrayList<>();
 
+    private final Map<Object, ValueType> types = new HashMap<>();
+    private final Map<List<Object>, Expression> once = new HashMap<>();
     private int aliases;
+    private @Nullable Set<Integer> timeMarkers;
+    private boolean dependsOnBinds;
+    private boolean hasEmptyString;
+    private boolean rowByRow;
+
+    /** Works out something that may need the catalog. */
+    public interface Lookup<T> {
+        T get() throws SQLException;
+    }
 
     public Translation(Target target, Catalog catalog, Source source, int markers) {
         this.target = target;
@@ -61,6 +75,58 @@ public final class Translation {
         return constant.isPresent() ? new LongValue(constant.getAsLong()) : marker(Slot.ofAmount(amount));
     }
 
+    /** Says which markers hold times, for a statement in which a marker could. */
+    public void expectTimes(Set<Integer> markers) {
+        timeMarkers = markers;
+    }
+
+    /** Whether an operand is a marker that holds a time. The plan then depends on what is bound. */
+    public boolean isTimeMarker(Expression operand) {
+        Expression node = Nodes.bare(operand);
+        if (timeMarkers == null || !(node instanceof JdbcParameter)) {
+            return false;
+        }
+        dependsOnBinds = true;
+        return timeMarkers.contains(((JdbcParameter) node).getIndex());
+    }
+
+    /** Notes that the statement's select list is really the SET clause of a change that goes row by row. */
+    public void goRowByRow() {
+        rowByRow = true;
+    }
+
+    public boolean isRowByRow() {
+        return rowByRow;
+    }
+
+    public boolean dependsOnBinds() {
+        return dependsOnBinds;
+    }
+
+    public void noteEmptyString() {
+        hasEmptyString = true;
+    }
+
+    /** Whether a literal {@code ''} was read as null. */
+    public boolean hasEmptyString() {
+        return hasEmptyString;
+    }
+
+    /** Remembers the type of an operation, so that a long chain is not gone through again at each link. */
+    ValueType typeOf(Object node, Lookup<ValueType> type) throws SQLException {
+        ValueType known = types.get(node);
+        if (known == null) {
+            known = type.get();
+            types.put(node, known);
+        }
+        return known;
+    }
+
+    /** What was made for this key earlier in the statement, or null the first time. */
+    public @Nullable Expression earlier(List<Object> key, Expression made) {
+        return once.putIfAbsent(key, made);
+    }
+
     /** A name that nothing else in the statement has. */
     public String newAlias() {
         return "skiplocked_" + ++aliases;
@@ -73,7 +139,11 @@ public final class Translation {
     /** The operation as the target spells it; refused under the construct's name if it cannot. */
     public Spelled spell(String construct, Operation operation, ValueType type, Expression... operands)
             throws SQLException {
-        String template = target.template(operation);
+        return spell(construct, target.template(operation), type, operands);
+    }
+
+    public Spelled spell(String construct, @Nullable String template, ValueType type, Expression... operands)
+            throws SQLException {
         if (template == null) {
             throw Refusal.untranslatable(construct + " on " + target.name, "Write it in the target's own SQL");
         }

@@ -1,0 +1,138 @@
+package io.skiplocked.sequence;
+
+import io.skiplocked.connection.Hold;
+import io.skiplocked.connection.Session;
+import io.skiplocked.database.Database;
+import io.skiplocked.database.Queries;
+import io.skiplocked.database.Sqlite;
+import io.skiplocked.sql.model.SequenceChange;
+import io.skiplocked.sql.model.SequenceName;
+import java.sql.Connection;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Draws values from sequences. A block is committed on a side connection before any of it is used. */
+public final class Sequences {
+    private static final int EXHAUSTED = 8004;
+
+    /** What this process has of one sequence. */
+    private static final class Stock {
+        final Queue<Block> blocks = new ConcurrentLinkedQueue<>();
+        /** Matters on SQLite alone, where a rollback can take a reservation back. */
+        final AtomicLong reserved = new AtomicLong();
+    }
+
+    private final Map<String, Stock> stocks = new ConcurrentHashMap<>();
+
+    private Sequences() {}
+
+    public static Sequences of(Session session) {
+        return session.peers().shared(Sequences.class, peers -> new Sequences());
+    }
+
+    /** Like any DDL on the sources, it commits. */
+    public void change(Session session, SequenceChange change) throws SQLException {
+        SequenceTable table = new SequenceTable(session.database(), change.sequence);
+        if (session.transaction.isOpen()) {
+            session.transaction.commit();
+        }
+        session.transaction.within(() -> {
+            session.transaction.beforeWrite();
+            if (change.spec == null) {
+                table.drop(session.connection, change.lenient);
+            } else {
+                table.create(session.connection, change.spec, change.lenient);
+            }
+            return true;
+        });
+        if (session.transaction.isOpen()) {
+            session.transaction.commit();
+        }
+        stocks.remove(change.sequence.toString());
+    }
+
+    public long next(Session session, SequenceName sequence) throws SQLException {
+        if (sequence.nativeQuery != null) {
+            return Queries.list(session.connection, sequence.nativeQuery, row -> row.getLong(1))
+                    .get(0);
+        }
+        Stock stock = stocks.computeIfAbsent(sequence.toString(), name -> new Stock());
+        while (true) {
+            Block block = stock.blocks.peek();
+            if (block == null) {
+                // No lock is held meanwhile: on SQLite, the writer that this waits for may want a value too.
+                block = reserve(session, new SequenceTable(session.database(), sequence), stock);
+                long index = block.take();
+                if (block.spec.cache > 1) {
+                    stock.blocks.add(block);
+                }
+                return value(block, index, sequence);
+            }
+            long index = block.take();
+            if (index >= 0) {
+                return value(block, index, sequence);
+            }
+            stock.blocks.remove(block);
+        }
+    }
+
+    private static long value(Block block, long index, SequenceName sequence) throws SQLException {
+        return block.spec
+                .value(index)
+                .orElseThrow(() -> new SQLDataException(
+                        "skiplocked: sequence " + sequence + " has reached its limit (ORA-08004).",
+                        "2200H",
+                        EXHAUSTED));
+    }
+
+    private static Block reserve(Session session, SequenceTable table, Stock stock) throws SQLException {
+        Database database = session.database();
+        if (!(database instanceof Sqlite)) {
+            return session.peers().writers.use(side -> reserveAndCommit(side, table, 0, database));
+        }
+        Block block = session.transaction.hasWritten() || !database.hasSideConnections()
+                ? reserveAsWriter(session, table, stock)
+                : session.peers().writers.use(side -> reserveAndCommit(side, table, stock.reserved.get(), database));
+        stock.reserved.accumulateAndGet(block.end, Math::max);
+        return block;
+    }
+
+    private static Block reserveAndCommit(Connection side, SequenceTable table, long drawnAtLeast, Database database)
+            throws SQLException {
+        while (true) {
+            try {
+                Block block = table.reserve(side, drawnAtLeast);
+                side.commit();
+                return block;
+            } catch (SQLException e) {
+                database.rollBackConflict(side, e);
+            }
+        }
+    }
+
+    /** The application has SQLite's one write lock, so the reservation joins its transaction, and is made again if that is undone. */
+    private static Block reserveAsWriter(Session session, SequenceTable table, Stock stock) throws SQLException {
+        Block block = table.reserve(session.connection, stock.reserved.get());
+        if (session.transaction.isOpen()) {
+            session.transaction.span().hold(stock, Hold.class, () -> new Hold() {
+                @Override
+                public void beforeCommit() throws SQLException {
+                    table.raise(session.connection, stock.reserved.get());
+                }
+
+                @Override
+                public void release(boolean committed) throws SQLException {
+                    if (!committed && !session.connection.isClosed()) {
+                        beforeCommit();
+                    }
+                }
+            });
+        }
+        return block;
+    }
+}
