@@ -121,11 +121,7 @@ final class RowByRowCursor implements Cursor {
                     if (closed) {
                         throw new SQLException("skiplocked: the result set was closed.", "24000");
                     }
-                    List<Row> rows = transaction.within(this::takeOne);
-                    if (rows.isEmpty() && stream) {
-                        transaction.dropIfIdle();
-                    }
-                    return rows;
+                    return transaction.dropIfFruitless(() -> transaction.within(this::takeOne));
                 })
                 .stream()
                 .findFirst()

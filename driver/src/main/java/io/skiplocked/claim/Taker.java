@@ -56,10 +56,7 @@ final class Taker {
         if (claim.claim.locking.strength == Locking.Strength.NONE) {
             return look(keys, most);
         }
-        // Only SQLite's write lock keeps a row as it is between the check and the change.
-        if (claim.action != null && session.database() instanceof Sqlite) {
-            session.transaction.beforeWrite();
-        }
+
         if (claim.claim.is(Claim.Trait.SELF_CONTAINED)) {
             return first().take(keys, most, true);
         }

@@ -88,6 +88,19 @@ public final class Transaction {
         }
     }
 
+    /**
+     * Runs a claim. If it finds nothing, in a transaction that had nothing to lose, that ends, so
+     * that a worker that waits holds no table open and no write lock.
+     */
+    public <T> List<T> dropIfFruitless(Work<List<T>> claim) throws SQLException {
+        boolean idle = !hasSomethingToLose();
+        List<T> rows = claim.run();
+        if (rows.isEmpty() && idle && isOpen()) {
+            undo();
+        }
+        return rows;
+    }
+
     /** What the open spans hold of one kind. */
     public <T extends Hold> List<T> holds(Class<T> kind) {
         return spans.holds(kind);

@@ -7,6 +7,7 @@ import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
 import io.skiplocked.connection.Row;
 import io.skiplocked.connection.Session;
+import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.TableStatements;
 import io.skiplocked.sql.model.Sql;
@@ -106,6 +107,10 @@ public final class Locker {
     private List<Row> lock(List<Key> keys, boolean withColumns) throws SQLException {
         if (rowLock != null) {
             return rowLock.lock(session.connection, keys, withColumns);
+        }
+        // Only SQLite's write lock keeps a row as it is between the check and the change.
+        if (claim.action != null && session.database() instanceof Sqlite) {
+            session.transaction.beforeWrite();
         }
         int count = ClaimStatements.padded(keys.size());
         return session.current(on -> execution.rows(

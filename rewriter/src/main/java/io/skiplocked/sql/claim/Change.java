@@ -87,7 +87,10 @@ final class Change {
             target = named ? delete.getTables().get(0) : delete.getTable();
             assignments = List.of();
             returning = Nodes.orEmpty(delete.getReturningClause());
-            from.addAll(named ? List.of(comma(delete.getTable())) : List.of());
+            from.addAll(
+                    named && !delete.getTable().getName().equals(Lifting.NO_TABLE)
+                            ? List.of(comma(delete.getTable()))
+                            : List.of());
             Nodes.orEmpty(delete.getUsingFromItemList()).stream()
                     .map(Change::comma)
                     .forEach(from::add);

@@ -29,6 +29,9 @@ public final class Lifting {
     private static final Set<String> NOT_A_BLOCK_AFTER = Set.of("FOR", "KEY", "DO", "KEEP");
 
     public static final String OLD_ROW = "skiplocked_old";
+    /** Stands first in a DELETE's list of tables for the parser's sake, and means nothing. */
+    public static final String NO_TABLE = "skiplocked_none";
+
     public static final String NEW_ROW = "skiplocked_new";
 
     private static final Set<String> AFTER_TABLE = Set.of("WHERE", "ORDER", "FETCH", "FOR", "GROUP", "JOIN", "WITH");

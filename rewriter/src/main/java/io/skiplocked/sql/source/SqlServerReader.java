@@ -99,12 +99,12 @@ final class SqlServerReader implements SourceReader {
             }
             statement.limitChange(change + 1, end, tokens.slice(change + 2, end));
         }
-        // DELETE [FROM] target FROM tables is DELETE FROM target USING tables.
+        // The parser reads DELETE target FROM tables only if the first of them is a plain table.
         int from = ofRows ? tokens.nextAtLevel(change + 2, Set.of("FROM")) : tokens.size();
         boolean joins = from < tokens.size();
         if (tokens.at(change, "DELETE")) {
-            statement.replace(from, from + 1, joins ? "USING" : "");
-            statement.replace(change + 1, tokens.skip(change + 1, "FROM"), "FROM");
+            statement.replace(from, from + 1, joins ? "FROM " + Lifting.NO_TABLE + "," : "");
+            statement.replace(change + 1, tokens.skip(change + 1, "FROM"), joins ? "" : "FROM");
         }
         // The target may be a view or an alias, which a claim sees through on every target.
         if (ofRows && (returns || change > 0 || joins)) {
