@@ -134,6 +134,16 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- The other packages are not for applications. -->
+          <sourceFileIncludes>io/skiplocked/*.java</sourceFileIncludes>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 </project>

@@ -1,7 +1,6 @@
 package io.skiplocked;
 
-import io.skiplocked.connection.Session;
-import io.skiplocked.jdbc.Wrappers;
+import io.skiplocked.connection.Connector;
 import io.skiplocked.option.DriverUrl;
 import io.skiplocked.option.Option;
 import java.sql.Connection;
@@ -39,13 +38,14 @@ public final class SkipLockedDriver implements Driver {
         }
         DriverUrl parsed = DriverUrl.parse(url, info);
         Driver real = realDriver(parsed.realUrl);
-        return Wrappers.connection(Session.open(parsed, parsed.options, () -> {
+        Connector connector = () -> {
             Connection connection = real.connect(parsed.realUrl, parsed.realProperties());
             if (connection == null) {
                 throw noDriver(parsed.realUrl, null);
             }
             return connection;
-        }));
+        };
+        return Connections.wrap(connector.connect(), parsed, parsed.options, connector);
     }
 
     @Override

@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {Demo.class, LeaseCommand.class})
+        subcommands = {Demo.class, Explain.class, Check.class, LeaseCommand.class})
 public final class Main {
     private Main() {}
 

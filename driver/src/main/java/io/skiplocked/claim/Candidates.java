@@ -24,6 +24,7 @@ final class Candidates {
     private final Deque<Key> putOff = new ArrayDeque<>();
     private List<Key> lastPage = List.of();
     private boolean scannedAll;
+    private long scanned;
 
     private final Set<Key> excluded;
     private boolean retained;
@@ -36,14 +37,14 @@ final class Candidates {
     /** Makes sure that a key is at hand, and returns false if there is none left anywhere. */
     boolean refill(int wanted) throws SQLException {
         while (queue.isEmpty() && !scannedAll) {
-            List<Key> keys = scanner.readAhead(wanted);
-            if (keys.isEmpty()) {
-                Page page = scanner.next(wanted);
-                keys = page.keys;
+            Page page = scanner.readAhead(wanted);
+            if (page == null) {
+                page = scanner.next(wanted);
                 scannedAll = page.last;
-                lastPage = keys;
+                lastPage = page.keys;
             }
-            queue.addAll(keys);
+            scanned = page.scanned;
+            queue.addAll(page.keys);
             dropSeen();
         }
         return !isExhausted();
@@ -76,6 +77,11 @@ final class Candidates {
             keys.add(key);
         }
         return keys;
+    }
+
+    /** How many keys have been tried or put off. */
+    int seen() {
+        return seen.size();
     }
 
     boolean hasScanned() {
@@ -121,6 +127,11 @@ final class Candidates {
             positions.replace(lastPage.get(i), i);
         }
         rows.sort(Comparator.comparing(row -> positions.get(row.key())));
+    }
+
+    /** When the scan began that listed the keys at hand. */
+    long scanned() {
+        return scanned;
     }
 
     /** Changes with every scan. */

@@ -87,6 +87,9 @@ final class ClaimLoop {
 
     /** Locks so many more rows, or all that are left. If it fails, the list has what was locked so far. */
     void fetch(int wanted, List<Row> rows) throws SQLException {
+        long start = System.nanoTime();
+        boolean first = !candidates.hasScanned();
+        int seen = candidates.seen();
         Object page = null;
         boolean outOfTurn = false;
         while (rows.size() < wanted && candidates.refill(wanted - rows.size() + spare)) {
@@ -104,6 +107,16 @@ final class ClaimLoop {
         if (outOfTurn) {
             candidates.sort(rows);
         }
+        execution
+                .session
+                .peers()
+                .endpoint
+                .counters
+                .fetched(
+                        rows.size(),
+                        Math.max(0, candidates.seen() - seen - rows.size()),
+                        first,
+                        System.nanoTime() - start);
     }
 
     private void takeFree(int needed, boolean lastResort, List<Row> rows) throws SQLException {
@@ -144,7 +157,8 @@ final class ClaimLoop {
                 candidates.putOff(key);
                 continue;
             }
-            Holdings.State state = reserves ? holdings.reserve(part, transaction) : Holdings.State.RESERVED;
+            Holdings.State state =
+                    reserves ? holdings.reserve(part, transaction, candidates.scanned()) : Holdings.State.RESERVED;
             if (state == Holdings.State.JUST_TAKEN) {
                 candidates.putOff(key);
                 continue;

@@ -9,7 +9,11 @@ final class Page {
     /** Whether the claim's own scan found that there are no more. */
     final boolean last;
 
-    Page(List<Key> keys, boolean last) {
+    /** When the scan began, by {@link System#nanoTime}. */
+    final long scanned;
+
+    Page(List<Key> keys, boolean last, long scanned) {
+        this.scanned = scanned;
         this.keys = keys;
         this.last = last;
     }

@@ -37,8 +37,9 @@ final class Scanner {
     }
 
     /** Candidates left from an earlier scan, which the claim may try before it scans. */
-    List<Key> readAhead(int wanted) throws SQLException {
-        return size == 0 && mayShare() ? shared().deal(wanted) : List.of();
+    @Nullable
+    Page readAhead(int wanted) throws SQLException {
+        return size == 0 && mayShare() ? shared().deal(wanted) : null;
     }
 
     /** Each page starts from the head of the queue again, since rows move while a claim runs. */
@@ -57,6 +58,7 @@ final class Scanner {
     }
 
     private Page scan(int rows) throws SQLException {
+        long start = System.nanoTime();
         List<Key> keys =
                 execution.session.current(on -> execution.keys(on, claim.scan(), List.of(rows), claim.keyWidth()));
         if (claim.tables.size() == 1
@@ -66,7 +68,7 @@ final class Scanner {
                     "a row of " + claim.tables.get(0).table.info.name + " has NULL in its primary key",
                     "Give it a key");
         }
-        return new Page(keys, keys.size() < rows);
+        return new Page(keys, keys.size() < rows, start);
     }
 
     private boolean mayShare() throws SQLException {

@@ -27,6 +27,7 @@ final class SharedScan {
     }
 
     private static final int MAX_GROUPS = 1000;
+    private static final int MAX_YIELDS = 2;
     private static final int MAX_DEPTH = 4096;
     /** A scan that takes longer than this may be stuck, so a claim stops waiting and runs its own. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -93,12 +94,13 @@ final class SharedScan {
     }
 
     /** Takes keys from the last scan, if it is young enough and no row has come back since. */
-    List<Key> deal(int wanted) {
+    @Nullable
+    Page deal(int wanted) {
         Leftovers last = leftovers;
         if (last == null
                 || System.nanoTime() - last.scanned > slackNanos
                 || (!slackChosen && last.returns != holdings.returns())) {
-            return List.of();
+            return null;
         }
         List<Key> keys = new ArrayList<>();
         for (Key key = last.keys.poll(); key != null; key = keys.size() < wanted ? last.keys.poll() : null) {
@@ -108,7 +110,7 @@ final class SharedScan {
             leftovers = null;
             wasTooShort();
         }
-        return keys;
+        return keys.isEmpty() ? null : new Page(keys, false, last.scanned);
     }
 
     /** Notes that a claim needed more keys than a scan had listed. */
@@ -125,9 +127,8 @@ final class SharedScan {
             round = waiting == null ? new Round() : waiting;
             round.members.add(execution);
             round.rows = Math.min(Math.max(round.rows, rows), Integer.MAX_VALUE - 2 * MAX_DEPTH) + 1;
-            if (scanning) {
-                waiting = round;
-            } else {
+            waiting = round;
+            if (!scanning) {
                 scanning = true;
                 round.mayStart = true;
             }
@@ -137,21 +138,25 @@ final class SharedScan {
         }
         Page page = execution.pause(2 * PATIENCE_NANOS, () -> round.done) ? round.page : null;
         // Only its own scan may end a claim short.
-        return page == null ? scan.run(rows) : new Page(page.keys, false);
+        return page == null ? scan.run(rows) : new Page(page.keys, false, page.scanned);
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the scheduler here.
     private Page lead(Round round, Execution execution, Scan scan) throws SQLException {
         try {
             boolean overlapped = !round.mayStart;
             execution.pause(PATIENCE_NANOS, () -> round.mayStart);
+            // On a machine that is busy, this lets the claims that are about to come join in.
+            for (int i = Math.min(MAX_YIELDS, holdings.size()); i > 0; i--) {
+                Thread.yield();
+            }
             close(round);
-            long start = System.nanoTime();
             long returns = holdings.returns();
             Page page = scan.run(round.rows + depth.get());
             round.page = page;
             depth.updateAndGet(keys -> keys - (keys + 15) / 16);
             if (slackNanos > 0 && (slackChosen || overlapped)) {
-                leftovers = new Leftovers(page.keys, start, returns);
+                leftovers = new Leftovers(page.keys, page.scanned, returns);
             }
             return page;
         } finally {

@@ -5,7 +5,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -30,9 +29,8 @@ final class CopiedRow implements Row {
     }
 
     /** Takes over a statement that has run. Keys are the last columns. */
-    static List<Row> of(Statement ran, int keyWidth, Session session) throws SQLException {
-        try (Statement statement = ran) {
-            ResultSet result = statement.getResultSet();
+    static List<Row> of(OwnStatements.Loan ran, ResultSet result, int keyWidth, Session session) throws SQLException {
+        try (OwnStatements.Loan statement = ran) {
             int columns = result.getMetaData().getColumnCount();
             StringJoiner select = new StringJoiner(", ", "SELECT ", "");
             for (int i = 1; i <= columns; i++) {

@@ -10,6 +10,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /** What the connections of one URL and user share. It lives from the first to the last of them. */
 public final class Endpoint {
@@ -20,6 +22,7 @@ public final class Endpoint {
     private static final int TIMER_THREADS = 3;
 
     public final Options options;
+    public final Counters counters = new Counters();
 
     final Connector connector;
 
@@ -30,6 +33,9 @@ public final class Endpoint {
     /** Guarded by {@link #OPEN}. */
     private int sessions;
 
+    private final AtomicBoolean announced = new AtomicBoolean();
+    private volatile Runnable onClose = () -> {};
+
     private Endpoint(Object key, Options options, Connector connector) {
         this.key = key;
         this.keyHash = key.hashCode();
@@ -38,7 +44,8 @@ public final class Endpoint {
         timers.setRemoveOnCancelPolicy(true);
     }
 
-    static Endpoint join(Object key, Options options, Connector connector) {
+    /** The endpoint for a key, which lives until every join has been followed by {@link #leave}. */
+    public static Endpoint join(Object key, Options options, Connector connector) {
         synchronized (OPEN) {
             Endpoint endpoint = OPEN.computeIfAbsent(key, unused -> new Endpoint(key, options, connector));
             endpoint.sessions++;
@@ -46,7 +53,23 @@ public final class Endpoint {
         }
     }
 
-    void leave() {
+    /**
+     * Runs a task for the first caller only. It runs on another thread, to spare the first
+     * connection its time, and returns what undoes it.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on it.
+    public void once(Supplier<Runnable> task) {
+        if (announced.compareAndSet(false, true)) {
+            timers.submit(() -> {
+                onClose = task.get();
+                if (timers.isShutdown()) {
+                    onClose.run();
+                }
+            });
+        }
+    }
+
+    public void leave() {
         synchronized (OPEN) {
             if (--sessions > 0) {
                 return;
@@ -60,6 +83,7 @@ public final class Endpoint {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        onClose.run();
     }
 
     /** Its threads start with the first task. */

@@ -1,5 +1,7 @@
 package io.skiplocked.connection;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skiplocked.database.Queries;
 import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.model.SequenceName;
@@ -122,34 +124,34 @@ public final class Execution {
     }
 
     public <T> List<T> list(Connection on, Sql sql, List<?> arguments, Queries.Reader<T> reader) throws SQLException {
-        try (PreparedStatement statement = on.prepareStatement(sql.text)) {
-            run(statement, sql, arguments);
-            return Queries.all(statement.getResultSet(), reader);
+        try (OwnStatements.Loan loan = borrow(on, sql, false)) {
+            return Queries.all(requireNonNull(loan.ran(run(loan.statement, sql, arguments))), reader);
         }
     }
 
     /** Runs a query whose last columns are a key. The caller closes the rows. */
     public List<Row> rows(Connection on, Sql sql, List<?> arguments, int keyWidth) throws SQLException {
         boolean copies = session.database() instanceof Sqlite;
-        PreparedStatement statement = on.prepareStatement(
-                sql.text,
-                copies ? ResultSet.TYPE_FORWARD_ONLY : ResultSet.TYPE_SCROLL_INSENSITIVE,
-                ResultSet.CONCUR_READ_ONLY);
+        OwnStatements.Loan loan = borrow(on, sql, !copies);
         try {
-            run(statement, sql, arguments);
-            return copies ? CopiedRow.of(statement, keyWidth, session) : ScrolledRow.of(statement, keyWidth);
+            ResultSet result = requireNonNull(loan.ran(run(loan.statement, sql, arguments)));
+            return copies ? CopiedRow.of(loan, result, keyWidth, session) : ScrolledRow.of(loan, result, keyWidth);
         } catch (SQLException e) {
-            statement.close();
+            loan.statement.close();
             throw e;
         }
     }
 
     /** Runs a change, and returns its count. */
     public int update(Connection on, Sql sql, List<?> arguments) throws SQLException {
-        try (PreparedStatement statement = on.prepareStatement(sql.text)) {
-            run(statement, sql, arguments);
-            return statement.getUpdateCount();
+        try (OwnStatements.Loan loan = borrow(on, sql, false)) {
+            loan.ran(run(loan.statement, sql, arguments));
+            return loan.statement.getUpdateCount();
         }
+    }
+
+    private OwnStatements.Loan borrow(Connection on, Sql sql, boolean scrolls) throws SQLException {
+        return session.statements.borrow(on, sql, scrolls, timeoutSeconds == 0);
     }
 
     /** Binds and executes, and returns whether there is a result set. */

@@ -2,7 +2,6 @@ package io.skiplocked.connection;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -10,12 +9,12 @@ import java.util.List;
 /** A row that stays in its scrollable result set, which closes with the last of its rows. */
 final class ScrolledRow implements Row {
     private final Key key;
-    private final Statement statement;
+    private final OwnStatements.Loan statement;
     private final ResultSet result;
     private final int position;
     private final BitSet open;
 
-    private ScrolledRow(Key key, Statement statement, ResultSet result, int position, BitSet open) {
+    private ScrolledRow(Key key, OwnStatements.Loan statement, ResultSet result, int position, BitSet open) {
         this.key = key;
         this.statement = statement;
         this.result = result;
@@ -24,8 +23,7 @@ final class ScrolledRow implements Row {
     }
 
     /** Takes over a statement that has run. Keys are the last columns. */
-    static List<Row> of(Statement statement, int keyWidth) throws SQLException {
-        ResultSet result = statement.getResultSet();
+    static List<Row> of(OwnStatements.Loan statement, ResultSet result, int keyWidth) throws SQLException {
         int firstKeyColumn = result.getMetaData().getColumnCount() - keyWidth + 1;
         List<Row> rows = new ArrayList<>();
         BitSet open = new BitSet();
@@ -53,9 +51,11 @@ final class ScrolledRow implements Row {
 
     @Override
     public void close() throws SQLException {
-        open.clear(position);
-        if (open.isEmpty()) {
-            statement.close();
+        if (open.get(position)) {
+            open.clear(position);
+            if (open.isEmpty()) {
+                statement.close();
+            }
         }
     }
 }

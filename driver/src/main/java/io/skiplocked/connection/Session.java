@@ -13,14 +13,17 @@ import io.skiplocked.sql.model.Plan;
 import io.skiplocked.sql.model.Reading;
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Source;
+import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.target.Target;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransactionRollbackException;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -37,6 +40,8 @@ public final class Session {
     public final Connection connection;
     public final Options options;
     public final Transaction transaction;
+
+    final OwnStatements statements;
 
     private final Endpoint endpoint;
     /** Held while the driver runs statements of its own. {@code cancel} and {@code abort} never take it. */
@@ -55,6 +60,7 @@ public final class Session {
 
     private Session(Connection connection, Endpoint endpoint, Database database) throws SQLException {
         this.connection = connection;
+        this.statements = new OwnStatements(connection);
         this.endpoint = endpoint;
         this.options = endpoint.options;
         this.peers = endpoint.peers(database);
@@ -62,10 +68,10 @@ public final class Session {
                 this, database instanceof Sqlite ? new LateBoundaries(connection) : new Boundaries(connection));
     }
 
-    /** Connects. Sessions with equal keys share caches and side connections. */
-    public static Session open(Object key, Options options, Connector connector) throws SQLException {
-        Connection connection = connector.connect();
-        Endpoint endpoint = Endpoint.join(key, options, connector);
+    /** Takes over a real connection. Sessions with equal keys share caches and side connections. */
+    public static Session open(Connection connection, Object key, Options options, Connector sideConnector)
+            throws SQLException {
+        Endpoint endpoint = Endpoint.join(key, options, sideConnector);
         try {
             boolean autoCommit = connection.getAutoCommit();
             connection.setAutoCommit(true);
@@ -154,6 +160,7 @@ public final class Session {
 
     private void readSettings() throws SQLException {
         if (settingsChanged) {
+            statements.discard();
             peers = endpoint.peers(transaction.aside(() -> Database.of(connection)));
             isolation = Connection.TRANSACTION_NONE;
             settingsChanged = false;
@@ -240,6 +247,15 @@ public final class Session {
             }
             return reads.run(side);
         });
+    }
+
+    /** Runs a short statement that no cancellation may interrupt, and returns its first value, if it has one. */
+    public @Nullable String ask(Sql sql, List<?> arguments) throws SQLException {
+        try (OwnStatements.Loan loan = statements.borrow(connection, sql, false, true)) {
+            new SlotBinder(loan.statement, Binds.NONE, arguments, null).bind(sql, 0);
+            ResultSet result = loan.ran(loan.statement.execute());
+            return result != null && result.next() ? result.getString(1) : null;
+        }
     }
 
     /** Must come before an ordinary statement is sent. */
@@ -339,13 +355,13 @@ public final class Session {
         }
     }
 
-    /** Rolls back first if rows are held, since a server takes a moment to notice a closed socket. */
+    /** Rolls back first, since a server takes a moment to notice a closed socket, and a pool below keeps it open. */
     public void close() throws SQLException {
         if (!closed.compareAndSet(false, true)) {
             return;
         }
         try (Connection real = connection) {
-            if (!transaction.spans.isEmpty() && busy.tryLock()) {
+            if ((!transaction.spans.isEmpty() || transaction.hasWritten()) && busy.tryLock()) {
                 try {
                     transaction.abandon(new SQLException());
                 } finally {

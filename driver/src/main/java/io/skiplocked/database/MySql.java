@@ -56,13 +56,13 @@ public final class MySql extends Database {
 
     private final Map<String, String> variables;
     private final @Nullable String schema;
-    private final boolean hasTimers;
+    private final @Nullable String needsLease;
 
     private MySql(MySqlTarget target, Map<String, String> variables, @Nullable String schema, boolean hasTimers) {
         super(target, new MySqlCatalog(target), schema, variables);
         this.variables = variables;
         this.schema = schema;
-        this.hasTimers = hasTimers;
+        this.needsLease = whyLocksFallShort(hasTimers);
     }
 
     static MySql read(Connection connection) throws SQLException {
@@ -118,6 +118,10 @@ public final class MySql extends Database {
 
     @Override
     public @Nullable String needsLease() {
+        return needsLease;
+    }
+
+    private @Nullable String whyLocksFallShort(boolean hasTimers) {
         if (is("wsrep_on", "ON")) {
             return "this server is a Galera node, and locks stop at one node";
         }

@@ -33,7 +33,11 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
     private final Connection real;
     private final Transaction transaction;
 
-    ConnectionWrapper(Session session) {
+    private final Object extras;
+
+    /** The extras are what {@code unwrap} offers beyond JDBC. */
+    ConnectionWrapper(Session session, Object extras) {
+        this.extras = extras;
         this.session = session;
         this.supplies = new SessionSupplies(session);
         this.real = session.connection;
@@ -48,7 +52,15 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
 
     @Override
     public <T> T unwrap(Class<T> type) throws SQLException {
-        return type == Session.class ? type.cast(session) : super.unwrap(type);
+        if (type == Session.class) {
+            return type.cast(session);
+        }
+        return type.isInterface() && type.isInstance(extras) ? type.cast(extras) : super.unwrap(type);
+    }
+
+    @Override
+    public boolean isWrapperFor(Class<?> type) throws SQLException {
+        return type.isInstance(extras) || super.isWrapperFor(type);
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Wrappers {
     private Wrappers() {}
 
-    public static native ConnectionWrapper connection(Session session);
+    public static native ConnectionWrapper connection(Session session, Object extras);
 
     static native MetaDataWrapper metaData(ConnectionWrapper connection, DatabaseMetaData real);
 

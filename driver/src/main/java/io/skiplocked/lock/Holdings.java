@@ -9,9 +9,12 @@ import io.skiplocked.connection.Transaction;
 import io.skiplocked.sql.model.TableInfo;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -23,13 +26,14 @@ public final class Holdings {
     public enum State {
         /** No other claim of this JVM has it. It is now reserved for the caller. */
         RESERVED,
-        /** Another claim took it an instant ago. */
+        /** Another claim took it an instant ago, or has just finished it. */
         JUST_TAKEN,
         /** Another claim took it long enough ago that the server should be asked. */
         TAKEN
     }
 
     private static final long INSTANT_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
+    private static final int MAX_REMEMBERED = 1000;
     private static final int MAX_OUTSIDE = 10_000;
 
     /** The rows that one span of a transaction has of this table. */
@@ -38,16 +42,33 @@ public final class Holdings {
         final Set<Key> keys = ConcurrentHashMap.newKeySet();
         volatile long active = System.nanoTime();
 
+        volatile boolean finished;
+
         Holder(Transaction transaction) {
             this.transaction = transaction;
         }
 
         @Override
         public void release(boolean committed) {
-            keys.forEach(key -> holders.remove(key, this));
-            if (!keys.isEmpty() && !(committed && transaction.hasWritten())) {
+            held.addAndGet(-keys.size());
+            if (committed && transaction.hasWritten() && keys.size() <= MAX_REMEMBERED) {
+                // A scan that is under way still lists these rows, which are probably done.
+                active = System.nanoTime();
+                finished = true;
+                lately.add(this);
+                forgetOld();
+            } else if (!keys.isEmpty()) {
+                forget();
                 returns.incrementAndGet();
             }
+        }
+
+        void add(Key key) {
+            held.addAndGet(keys.add(key) ? 1 : 0);
+        }
+
+        void forget() {
+            keys.forEach(key -> holders.remove(key, this));
         }
     }
 
@@ -56,6 +77,8 @@ public final class Holdings {
     }
 
     private final Map<Key, Holder> holders = new ConcurrentHashMap<>();
+    private final Queue<Holder> lately = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger held = new AtomicInteger();
     private final AtomicLong returns = new AtomicLong();
     private final Cache<Key, Boolean> outside = Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -71,23 +94,39 @@ public final class Holdings {
                 .computeIfAbsent(table.qualifiedName(), unused -> new Holdings());
     }
 
-    public State reserve(Key key, Transaction transaction) {
-        Holder own = holder(transaction);
-        Holder holder = holders.putIfAbsent(key, own);
-        if (holder == null) {
-            own.active = System.nanoTime();
-            own.keys.add(key);
+    /** Reserves a row that a scan listed which began at the given time. */
+    public State reserve(Key key, Transaction transaction, long scanned) {
+        while (true) {
+            Holder holder = holders.get(key);
+            if (holder == null || (holder.finished && holder.active - scanned < 0)) {
+                Holder own = holder(transaction);
+                own.active = System.nanoTime();
+                if (holder == null ? holders.putIfAbsent(key, own) == null : holders.replace(key, holder, own)) {
+                    own.add(key);
+                    return State.RESERVED;
+                }
+            } else if (holder.transaction == transaction && !holder.finished) {
+                return State.RESERVED;
+            } else {
+                return System.nanoTime() - holder.active < INSTANT_NANOS ? State.JUST_TAKEN : State.TAKEN;
+            }
         }
-        if (holder == null || holder.transaction == transaction) {
-            return State.RESERVED;
+    }
+
+    private void forgetOld() {
+        for (Holder oldest = lately.peek();
+                oldest != null && System.nanoTime() - oldest.active > INSTANT_NANOS;
+                oldest = lately.peek()) {
+            if (lately.remove(oldest)) {
+                oldest.forget();
+            }
         }
-        return System.nanoTime() - holder.active < INSTANT_NANOS ? State.JUST_TAKEN : State.TAKEN;
     }
 
     /** Whether the transaction has claimed or reserved a row. */
     public boolean has(Key key, Transaction transaction) {
         Holder holder = holders.get(key);
-        return holder != null && holder.transaction == transaction;
+        return holder != null && holder.transaction == transaction && !holder.finished;
     }
 
     /** Notes a row that the server has granted. */
@@ -95,7 +134,7 @@ public final class Holdings {
         if (!has(key, transaction)) {
             Holder own = holder(transaction);
             holders.put(key, own);
-            own.keys.add(key);
+            own.add(key);
         }
     }
 
@@ -103,11 +142,11 @@ public final class Holdings {
     public void missed(Key key, Transaction transaction) {
         Holder own = holder(transaction);
         holders.remove(key, own);
-        own.keys.remove(key);
+        held.addAndGet(own.keys.remove(key) ? -1 : 0);
     }
 
     public int size() {
-        return holders.size();
+        return held.get();
     }
 
     /** Changes whenever rows have gone back to the queue unchanged. */

@@ -137,7 +137,8 @@ public final class LeaseSetup {
         return entries;
     }
 
-    private List<String> missing(TableInfo table) throws SQLException {
+    /** The DDL that a table needs before it can be leased. */
+    public List<String> missing(TableInfo table) throws SQLException {
         List<String> ddl = new ArrayList<>(0);
         if (entries(table.schema) == null) {
             ddl.add(sql(table).createTable());

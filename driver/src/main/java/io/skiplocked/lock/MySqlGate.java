@@ -1,18 +1,18 @@
 package io.skiplocked.lock;
 
-import static java.util.stream.Collectors.toSet;
-
 import io.skiplocked.connection.Execution;
-import io.skiplocked.database.Queries;
 import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.TableInfo;
-import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** MySQL's named locks, on the application's own connection, so that they die with it. */
 final class MySqlGate extends NamedGate<String> {
@@ -20,7 +20,8 @@ final class MySqlGate extends NamedGate<String> {
     private static final String TRY = "IF(IS_FREE_LOCK(?), GET_LOCK(?, 0), 0)";
 
     private static final String LEFT = "@skiplocked_left";
-    private static final int DIGEST_BYTES = 16;
+    private static final Sql TRY_ONE = Sql.withArguments("SELECT " + TRY, 2);
+    private static final Sql RELEASE_ONE = Sql.withArguments("DO RELEASE_LOCK(?)", 1);
 
     MySqlGate(Execution execution, TableInfo table) {
         super(execution, table);
@@ -28,22 +29,34 @@ final class MySqlGate extends NamedGate<String> {
 
     @Override
     String name(byte[] digest) {
-        return "skiplocked:" + new BigInteger(1, digest, 0, DIGEST_BYTES).toString(16);
+        ByteBuffer bytes = ByteBuffer.wrap(digest);
+        return "skiplocked:" + Long.toHexString(bytes.getLong()) + Long.toHexString(bytes.getLong());
     }
 
     /** It runs outside the execution, because a cancelled statement would not say which locks it got. */
     @Override
     void lock(List<String> names, int most, Set<String> locked) throws SQLException {
         execution.check();
-        Object[] twice = names.stream().flatMap(name -> Stream.of(name, name)).toArray();
+        List<String> twice = new ArrayList<>();
+        for (String name : names) {
+            twice.add(name);
+            twice.add(name);
+        }
         String counted = "IF(" + LEFT + " > 0 AND " + TRY + ", (" + LEFT + " := " + LEFT + " - 1) >= 0, 0)";
+        Sql sql = names.size() == 1
+                ? TRY_ONE
+                : names.size() <= most
+                        ? outcomes("", TRY, names.size(), 2)
+                        : outcomes("LEFT(" + LEFT + " := " + most + ", 0), ", counted, names.size(), 2);
         try {
-            locked.addAll(
-                    names.size() <= most
-                            ? select("", TRY, names, twice)
-                            : select(LEFT + " := " + most + ", ", counted, names, twice));
+            addTrue(execution.session.ask(sql, twice), names, locked);
         } catch (SQLException e) {
-            locked.addAll(names);
+            // Nothing says which of them it got, and a release of a lock that it lacks does no harm.
+            try {
+                unlock(names);
+            } catch (SQLException releasing) {
+                e.addSuppressed(releasing);
+            }
             throw e;
         }
     }
@@ -54,27 +67,41 @@ final class MySqlGate extends NamedGate<String> {
                 from < names.size() && !execution.session.connection.isClosed();
                 from += ClaimStatements.MAX_KEYS) {
             List<String> some = names.subList(from, Math.min(names.size(), from + ClaimStatements.MAX_KEYS));
-            Queries.run(execution.session.connection, "DO " + repeat("RELEASE_LOCK(?)", some), some.toArray());
+            execution.session.ask(
+                    some.size() == 1
+                            ? RELEASE_ONE
+                            : Sql.withArguments("DO " + repeat("RELEASE_LOCK(?)", some.size()), some.size()),
+                    some);
         }
     }
 
     @Override
     Set<String> unlocked(List<String> names) throws SQLException {
-        return select("", "IS_FREE_LOCK(?)", names, names.toArray());
+        Set<String> free = new HashSet<>();
+        addTrue(execution.session.ask(outcomes("", "IS_FREE_LOCK(?)", names.size(), 1), names), names, free);
+        return free;
     }
 
-    /** The names for which a test is true. */
-    private Set<String> select(String first, String test, List<String> names, Object[] arguments) throws SQLException {
-        String sql = "SELECT " + first + "CONCAT(" + repeat("IFNULL(" + test + ", 0)", names) + ") AS outcomes";
-        String outcomes = Queries.list(execution.session.connection, sql, row -> row.getString("outcomes"), arguments)
-                .get(0);
-        return IntStream.range(0, names.size())
-                .filter(i -> outcomes.charAt(i) == '1')
-                .mapToObj(names::get)
-                .collect(toSet());
+    /** Selects one text, with a 1 or a 0 for each of so many tests. */
+    private static Sql outcomes(String first, String test, int tests, int markersEach) {
+        return Sql.withArguments(
+                "SELECT CONCAT(" + first + repeat("IFNULL(" + test + ", 0)", tests) + ") AS outcomes",
+                tests * markersEach);
     }
 
-    private static String repeat(String call, List<String> names) {
-        return String.join(", ", Collections.nCopies(names.size(), call));
+    private static void addTrue(@Nullable String outcomes, List<String> names, Set<String> into) throws SQLException {
+        if (outcomes == null) {
+            throw new SQLTransientException(
+                    "skiplocked: the server could not try a named lock. Run the claim again.", "HY000");
+        }
+        for (int i = 0; i < names.size(); i++) {
+            if (outcomes.charAt(i) == '1') {
+                into.add(names.get(i));
+            }
+        }
+    }
+
+    private static String repeat(String call, int times) {
+        return String.join(", ", Collections.nCopies(times, call));
     }
 }

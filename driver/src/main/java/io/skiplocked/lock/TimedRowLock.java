@@ -1,7 +1,5 @@
 package io.skiplocked.lock;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
 import io.skiplocked.connection.Row;
@@ -87,13 +85,9 @@ class TimedRowLock implements RowLock {
         if (guarded) {
             Queries.run(on, SAVEPOINT);
         }
-        Sql sql = execution
-                .session
-                .database()
-                .target
-                .timed(table.lock(ClaimStatements.padded(keys.size()), withColumns), millis);
+        Sql sql = table.lockTimed(ClaimStatements.padded(keys.size()), withColumns, millis);
         try {
-            return noted(on, execution.rows(on, requireNonNull(sql), Key.arguments(0, keys), table.keyWidth()));
+            return noted(on, execution.rows(on, sql, Key.arguments(0, keys), table.keyWidth()));
         } catch (SQLException e) {
             Failure failure = execution.session.database().classify(e);
             if (failure != Failure.TIMER && (failure != Failure.DEADLOCK || guarded)) {

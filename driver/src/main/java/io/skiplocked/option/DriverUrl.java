@@ -68,6 +68,15 @@ public final class DriverUrl {
         return new DriverUrl("jdbc:" + rest, real, given);
     }
 
+    /** Reads properties that may hold nothing but options. */
+    public static Options optionsOf(Properties properties) throws SQLException {
+        Map<Option, String> given = new EnumMap<>(Option.class);
+        for (String name : properties.stringPropertyNames()) {
+            given.put(Option.named(name), properties.getProperty(name).trim());
+        }
+        return new Options(given);
+    }
+
     /** A fresh copy, since drivers change the properties that they are given. */
     public Properties realProperties() {
         Properties properties = new Properties();

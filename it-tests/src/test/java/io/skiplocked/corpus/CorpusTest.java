@@ -55,8 +55,8 @@ class CorpusTest extends Fixture {
         Client app = worker("source=" + (dialect.matches("standard|db2") ? "target" : dialect));
         for (JsonNode statement : shape.path("setup")) {
             app.run(statement.asText());
+            app.commit();
         }
-        app.commit();
         lock(shape.get("locked"));
         try {
             switch (shape.get("kind").asText()) {

@@ -1,5 +1,6 @@
 package io.skiplocked.server;
 
+import io.skiplocked.database.H2;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,8 @@
 package io.skiplocked.sql;
 
 import io.skiplocked.sql.model.Catalog;
+import io.skiplocked.sql.model.ColumnInfo;
+import io.skiplocked.sql.model.IndexInfo;
 import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
 import io.skiplocked.sql.model.Reading;
@@ -8,6 +10,8 @@ import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.Step;
+import io.skiplocked.sql.model.TableInfo;
+import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.rule.Mentions;
 import io.skiplocked.sql.source.Effects;
 import io.skiplocked.sql.source.Sources;
@@ -70,6 +74,21 @@ public final class Planner {
                 dependsOnBinds);
     }
 
+    /** Loads the parser's and the rules' classes, which would otherwise hold up the first claim. */
+    public static void warmUp(Target target) {
+        ColumnInfo id = new ColumnInfo("id", ValueType.INTEGER, "int", Set.of());
+        TableInfo table = new TableInfo("", "t", List.of(id), List.of(new IndexInfo("k", List.of(id), true)), Set.of());
+        try {
+            new Planner(target, null, false)
+                    .plan(
+                            "SELECT id FROM t WHERE id > 0 ORDER BY id FOR UPDATE SKIP LOCKED",
+                            (schema, name) -> table,
+                            Set.of());
+        } catch (SQLException e) {
+            throw new IllegalStateException("Every target can plan this", e);
+        }
+    }
+
     private static Set<String> quotedNames(Tokens text) {
         Set<String> names = new HashSet<>(0);
         for (Token token : text) {
@@ -85,6 +104,12 @@ public final class Planner {
             return planner.plan();
         } catch (StackOverflowError | Spelled.TooDeepException e) {
             throw Refusal.of("the statement nests or chains too many operations to be translated", "Simplify it");
+        } catch (RuntimeException e) {
+            // The parser accepts many shapes that are not SQL, and a rule may trip on one.
+            // The cause is left off because its message could quote a literal.
+            SQLException refusal = Refusal.of("the statement could not be read", "Check its syntax");
+            refusal.setStackTrace(e.getStackTrace());
+            throw refusal;
         }
     }
 }

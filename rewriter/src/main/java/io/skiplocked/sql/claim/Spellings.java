@@ -1,8 +1,11 @@
 package io.skiplocked.sql.claim;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skiplocked.sql.model.Slot;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.target.Target;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,7 +25,21 @@ final class Spellings {
 
     /** The statement of that shape, which is whatever its text depends on. */
     Sql of(Supplier<String> neutralSql, Object... shape) {
-        return spelled.computeIfAbsent(List.of(shape), unused -> spell(neutralSql.get()));
+        return remembered(() -> spell(neutralSql.get()), shape);
+    }
+
+    Sql timed(Sql query, int millis) {
+        return remembered(() -> requireNonNull(target.timed(query, millis)), query, millis);
+    }
+
+    private Sql remembered(Supplier<Sql> statement, Object... shape) {
+        List<Object> key = Arrays.asList(shape);
+        Sql known = spelled.get(key);
+        if (known == null) {
+            known = statement.get();
+            spelled.put(key, known);
+        }
+        return known;
     }
 
     Sql spell(String neutralSql) {

@@ -1,6 +1,5 @@
 package io.skiplocked.sql.claim;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.skiplocked.sql.model.Claim;
@@ -105,9 +104,12 @@ public final class TableStatements {
         if (target.rowLocks != Target.RowLocks.TIMED) {
             return lock(1, withColumns);
         }
-        return table.info.key() == null
-                ? touch()
-                : requireNonNull(target.timed(lock(1, withColumns), FIRST_TRY_MILLIS));
+        return table.info.key() == null ? touch() : lockTimed(1, withColumns, FIRST_TRY_MILLIS);
+    }
+
+    /** {@link #lock} under a timer. */
+    public Sql lockTimed(int count, boolean withColumns, int millis) {
+        return spellings.timed(lock(count, withColumns), millis);
     }
 
     /** Locks rows, waiting for them as the server does. */

@@ -34,6 +34,8 @@ public final class TableInfo {
     private final Map<String, ColumnInfo> byName = new HashMap<>();
 
     private final @Nullable ColumnInfo lease;
+    private final @Nullable IndexInfo key;
+    private final String qualifiedName;
 
     public TableInfo(String schema, String name, List<ColumnInfo> columns, List<IndexInfo> indexes, Set<Trait> traits) {
         this.schema = schema;
@@ -43,6 +45,9 @@ public final class TableInfo {
         this.traits = Set.copyOf(traits);
         columns.forEach(column -> byName.put(column.name, column));
         columns.forEach(column -> byName.putIfAbsent(column.name.toUpperCase(Locale.ROOT), column));
+        this.key =
+                indexes.stream().filter(IndexInfo::identifiesRows).findFirst().orElse(null);
+        this.qualifiedName = schema + "." + name;
         this.lease = byName.get(LEASE_COLUMN.toUpperCase(Locale.ROOT));
     }
 
@@ -74,11 +79,11 @@ public final class TableInfo {
 
     /** The primary key, else a unique index without nulls. */
     public @Nullable IndexInfo key() {
-        return indexes.stream().filter(IndexInfo::identifiesRows).findFirst().orElse(null);
+        return key;
     }
 
     public String qualifiedName() {
-        return schema + "." + name;
+        return qualifiedName;
     }
 
     /** Everything that a plan may depend on. */

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 /** Splits SQL text into tokens, in one pass. */
 public final class Lexer {
     /** The most tokens that one text may have. */
-    public static final int MAX_TOKENS = 1_000_000;
+    public static final int MAX_TOKENS = 500_000;
 
     private static final char BYTE_ORDER_MARK = '\uFEFF';
     private static final String[] ASCII =

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Spelled extends ASTNodeAccessImpl implements Expression {
     private static final Pattern OPERAND = Pattern.compile("\\{(\\d+)}");
     /** Templates that repeat an operand double the text at each level of nesting. */
-    private static final int MAX_REPEATED_LENGTH = 1 << 20;
+    private static final int MAX_REPEATED_LENGTH = 1 << 16;
 
     public final ValueType type;
     private final String template;

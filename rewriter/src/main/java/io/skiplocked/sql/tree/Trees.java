@@ -81,31 +81,12 @@ public final class Trees {
 
     /** The nodes of a type, parents first. */
     public static <T> List<T> find(@Nullable Object root, Class<T> type) {
-        List<T> found = new ArrayList<>();
-        collect(root, type, node -> true, found);
-        return found;
+        return new Search<>(type, node -> true).in(root);
     }
 
     /** The nodes of a type, without looking inside subqueries. */
     public static <T> List<T> findOutsideSubqueries(@Nullable Object root, Class<T> type) {
-        List<T> found = new ArrayList<>();
-        collect(root, type, node -> !(node instanceof Select), found);
-        return found;
-    }
-
-    private static <T> void collect(@Nullable Object node, Class<T> type, Predicate<Object> enter, List<T> found) {
-        if (node == null || !isBranch(node)) {
-            return;
-        }
-        if (type.isInstance(node)) {
-            found.add(type.cast(node));
-        }
-        if (enter.test(node)) {
-            if (node instanceof List) {
-                ((List<?>) node).forEach(item -> collect(item, type, enter, found));
-            }
-            fields(node).forEach(field -> collect(get(field, node), type, enter, found));
-        }
+        return new Search<>(type, node -> !(node instanceof Select)).in(root);
     }
 
     /** The table inside a column is only its qualifier. */
@@ -138,6 +119,40 @@ public final class Trees {
             field.set(node, child);
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    private static final class Search<T> {
+        /** A rule may use an operand twice, so nested calls can double the walk at each level. */
+        private static final int MAX_VISITS = 1_000_000;
+
+        private final Class<T> type;
+        private final Predicate<Object> enter;
+        private final List<T> found = new ArrayList<>();
+        private int visits;
+
+        Search(Class<T> type, Predicate<Object> enter) {
+            this.type = type;
+            this.enter = enter;
+        }
+
+        List<T> in(@Nullable Object node) {
+            if (node == null || !isBranch(node)) {
+                return found;
+            }
+            if (++visits > MAX_VISITS) {
+                throw new Spelled.TooDeepException();
+            }
+            if (type.isInstance(node)) {
+                found.add(type.cast(node));
+            }
+            if (enter.test(node)) {
+                if (node instanceof List) {
+                    ((List<?>) node).forEach(this::in);
+                }
+                fields(node).forEach(field -> in(get(field, node)));
+            }
+            return found;
         }
     }
 }
