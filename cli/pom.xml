@@ -78,6 +78,12 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <artifact>io.skiplocked:skiplocked-driver</artifact>
+                  <excludes>
+                    <exclude>META-INF/skiplocked/*</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">

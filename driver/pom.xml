@@ -120,6 +120,12 @@
                     <exclude>rr/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <artifact>io.skiplocked:skiplocked-rewriter</artifact>
+                  <excludes>
+                    <exclude>META-INF/skiplocked/*</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>

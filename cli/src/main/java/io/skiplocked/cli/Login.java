@@ -7,6 +7,7 @@ import io.skiplocked.option.DriverUrl;
 import io.skiplocked.sql.model.Refusal;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -101,7 +102,7 @@ final class Login {
 
     /** DriverManager hides a driver whose class the caller cannot load. */
     private static Driver visible(Driver driver) {
-        return (Driver) java.lang.reflect.Proxy.newProxyInstance(
+        return (Driver) Proxy.newProxyInstance(
                 Login.class.getClassLoader(), new Class<?>[] {Driver.class}, (proxy, method, arguments) -> {
                     try {
                         return method.invoke(driver, arguments);

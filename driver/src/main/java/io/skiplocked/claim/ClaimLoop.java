@@ -150,21 +150,23 @@ final class ClaimLoop {
                 break;
             }
             Key part = key.part(taker.first().table);
-            boolean reserves = exclusive && promising < needed && !holdings.has(part, transaction);
+            // Behind enough other keys, this one may never be tried.
+            boolean reserves = exclusive && keys.size() < needed && !holdings.has(part, transaction);
             if (claim.claim.selection.order.isEmpty()
                     && holdings.wasHeldOutside(part)
                     && ++outsiders > OUTSIDERS_IN_TURN) {
                 candidates.putOff(key);
                 continue;
             }
-            Holdings.State state =
-                    reserves ? holdings.reserve(part, transaction, candidates.scanned()) : Holdings.State.RESERVED;
+            Holdings.State state = exclusive && promising < needed
+                    ? holdings.look(part, transaction, candidates.scanned(), reserves)
+                    : Holdings.State.FREE;
             if (state == Holdings.State.JUST_TAKEN) {
                 candidates.putOff(key);
                 continue;
             }
             keys.add(key);
-            if (state == Holdings.State.RESERVED) {
+            if (state == Holdings.State.FREE) {
                 promising++;
                 reserved.addAll(reserves ? List.of(part) : List.of());
             }

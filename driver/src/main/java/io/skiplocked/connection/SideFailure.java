@@ -1,9 +1,7 @@
 package io.skiplocked.connection;
 
 import java.sql.SQLException;
-import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
-import java.sql.SQLTransientConnectionException;
 import java.sql.SQLTransientException;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -22,10 +20,6 @@ public final class SideFailure extends SQLTransientException {
 
     /** Errors that are about the statement, not the connection, stay as they are. */
     static SQLException of(SQLException error) {
-        // The pool gives up with the reason why it could not connect.
-        if (error instanceof SQLTransientConnectionException && error.getCause() instanceof SQLSyntaxErrorException) {
-            return (SQLException) error.getCause();
-        }
         String state = Objects.toString(error.getSQLState(), "");
         boolean aboutStatement = error instanceof SideFailure
                 || error instanceof SQLTimeoutException

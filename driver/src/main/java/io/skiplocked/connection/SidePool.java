@@ -2,6 +2,7 @@ package io.skiplocked.connection;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
 import io.skiplocked.database.Database;
 import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.target.Target;
@@ -54,6 +55,8 @@ public final class SidePool {
                 pool = open;
             }
             return open;
+        } catch (HikariPool.PoolInitializationException e) {
+            throw e.getCause() instanceof SQLException ? (SQLException) e.getCause() : new SQLException(e);
         } finally {
             opening.unlock();
         }
@@ -75,7 +78,7 @@ public final class SidePool {
         config.setConnectionTimeout(WAIT_MILLIS);
         config.setScheduledExecutor(endpoint.timers());
         config.setThreadFactory(Endpoint::daemon);
-        config.setInitializationFailTimeout(-1);
+
         return config;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.skiplocked.sql.model.Plan;
 import io.skiplocked.sql.model.Refusal;
+import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -43,9 +44,7 @@ public abstract class RecordedCall extends RecordedStatement implements Callable
         ResultSet row = method.getName().equals("registerOutParameter") ? null : returnedRow();
         Class<?> type = method.getReturnType();
         if (row == null) {
-            return type.isPrimitive() && type != void.class
-                    ? java.lang.reflect.Array.get(java.lang.reflect.Array.newInstance(type, 1), 0)
-                    : null;
+            return type.isPrimitive() && type != void.class ? Array.get(Array.newInstance(type, 1), 0) : null;
         }
         arguments[0] = column;
         try {

@@ -16,7 +16,7 @@ interface Gate {
     List<Key> free(List<Key> keys) throws SQLException;
 
     /** Whether the row lock behind this gate may fail for an instant, and is worth trying again. */
-    default boolean isContested() {
+    default boolean isContested(List<Key> keys) {
         return false;
     }
 

@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which rows of one table this JVM's claims hold, so that its other claims need not ask the server.
@@ -24,8 +25,8 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class Holdings {
     /** What is known about a row. */
     public enum State {
-        /** No other claim of this JVM has it. It is now reserved for the caller. */
-        RESERVED,
+        /** No other claim of this JVM has it. */
+        FREE,
         /** Another claim took it an instant ago, or has just finished it. */
         JUST_TAKEN,
         /** Another claim took it long enough ago that the server should be asked. */
@@ -94,23 +95,32 @@ public final class Holdings {
                 .computeIfAbsent(table.qualifiedName(), unused -> new Holdings());
     }
 
-    /** Reserves a row that a scan listed which began at the given time. */
-    public State reserve(Key key, Transaction transaction, long scanned) {
+    /**
+     * What is known about a row that a scan listed which began at the given time. Other claims pass
+     * over a row that is reserved, so only a claim that is sure to try the row may reserve it.
+     */
+    public State look(Key key, Transaction transaction, long scanned, boolean reserves) {
         while (true) {
             Holder holder = holders.get(key);
             if (holder == null || (holder.finished && holder.active - scanned < 0)) {
-                Holder own = holder(transaction);
-                own.active = System.nanoTime();
-                if (holder == null ? holders.putIfAbsent(key, own) == null : holders.replace(key, holder, own)) {
-                    own.add(key);
-                    return State.RESERVED;
+                if (!reserves || reserve(key, holder, holder(transaction))) {
+                    return State.FREE;
                 }
             } else if (holder.transaction == transaction && !holder.finished) {
-                return State.RESERVED;
+                return State.FREE;
             } else {
                 return System.nanoTime() - holder.active < INSTANT_NANOS ? State.JUST_TAKEN : State.TAKEN;
             }
         }
+    }
+
+    private boolean reserve(Key key, @Nullable Holder earlier, Holder own) {
+        own.active = System.nanoTime();
+        boolean won = earlier == null ? holders.putIfAbsent(key, own) == null : holders.replace(key, earlier, own);
+        if (won) {
+            own.add(key);
+        }
+        return won;
     }
 
     private void forgetOld() {

@@ -37,6 +37,14 @@ final class LeaseGate implements Gate {
             entry = row.getInt(firstColumn + 1);
             eligible = row.getInt(firstColumn + 2) == 1;
         }
+
+        boolean isLapsed() {
+            return eligible && entry == LeaseStatements.EXPIRED;
+        }
+
+        boolean isFree() {
+            return eligible && entry == LeaseStatements.NO_ENTRY;
+        }
     }
 
     /** What one side transaction found out about the first few keys. */
@@ -107,9 +115,9 @@ final class LeaseGate implements Gate {
             Seen row = rows.get(key);
             if (row != null && isOwn(row.token)) {
                 round.taken.add(key);
-            } else if (row != null && row.eligible && row.entry == LeaseStatements.EXPIRED && reap(side, row.token)) {
+            } else if (row != null && row.isLapsed() && reap(side, row.token)) {
                 return new Round();
-            } else if (row != null && row.eligible && row.entry == LeaseStatements.NO_ENTRY) {
+            } else if (row != null && row.isFree()) {
                 free.add(key);
             } else if (mayOwn && (row == null || row.entry == LeaseStatements.NO_ENTRY)) {
                 round.perhapsOwned.add(key);
@@ -187,10 +195,13 @@ final class LeaseGate implements Gate {
                 && committed.equals(session.peers().readers.use(values));
     }
 
-    /** Another claim's side connection may hold a row for an instant, until its swap fails. */
+    /**
+     * These rows were free an instant ago. Whoever holds one now is most likely another claim's side
+     * connection, whose swap is about to fail. If both gave up, nobody would get the row.
+     */
     @Override
-    public boolean isContested() {
-        return rowLock instanceof SkippingRowLock;
+    public boolean isContested(List<Key> keys) {
+        return rowLock != null && keys.stream().anyMatch(lastLeased::contains);
     }
 
     @Override

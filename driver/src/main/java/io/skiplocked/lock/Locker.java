@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Locks rows of one table for one claim: first the gate, if there is one, then the row lock. */
 public final class Locker {
-    private static final int PATIENCE_MILLIS = 4;
+    private static final int PATIENCE_MILLIS = 128;
 
     public final TableStatements table;
     public final Holdings holdings;
@@ -96,7 +96,10 @@ public final class Locker {
     private List<Row> lockPatiently(List<Key> keys, boolean withColumns) throws SQLException {
         List<Row> rows = new ArrayList<>(lock(keys, withColumns));
         for (int millis = 1;
-                rows.size() < keys.size() && gate != null && gate.isContested() && millis <= PATIENCE_MILLIS;
+                rows.size() < keys.size()
+                        && gate != null
+                        && gate.isContested(without(keys, Row.keys(rows)))
+                        && millis <= PATIENCE_MILLIS;
                 millis *= 2) {
             execution.pause(TimeUnit.MILLISECONDS.toNanos(millis), () -> false);
             rows.addAll(lock(without(keys, Row.keys(rows)), withColumns));

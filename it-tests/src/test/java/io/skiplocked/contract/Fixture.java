@@ -2,6 +2,7 @@ package io.skiplocked.contract;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.skiplocked.connection.Session;
 import io.skiplocked.lock.LeaseSetup;
@@ -19,6 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert;
 import org.junit.jupiter.api.AfterEach;
 
 /** What a test on a real database starts from: sessions, a table of jobs, and other threads. */
@@ -131,14 +133,14 @@ public abstract class Fixture {
         }
     }
 
-    protected static SQLException failure(org.assertj.core.api.ThrowableAssert.ThrowingCallable call) {
-        Throwable thrown = org.assertj.core.api.Assertions.catchThrowable(call);
+    protected static SQLException failure(ThrowableAssert.ThrowingCallable call) {
+        Throwable thrown = catchThrowable(call);
         Throwable cause = thrown instanceof ExecutionException ? thrown.getCause() : thrown;
         assertThat(cause).isInstanceOf(SQLException.class);
         return (SQLException) cause;
     }
 
-    protected static void assertRefused(org.assertj.core.api.ThrowableAssert.ThrowingCallable call, String naming) {
+    protected static void assertRefused(ThrowableAssert.ThrowingCallable call, String naming) {
         SQLException refusal = failure(call);
         assertThat(refusal.getMessage()).contains(naming);
         assertThat(refusal.getSQLState()).startsWith("42");

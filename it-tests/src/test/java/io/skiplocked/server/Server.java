@@ -1,11 +1,11 @@
 package io.skiplocked.server;
 
-import io.skiplocked.database.H2;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import org.opentest4j.TestAbortedException;
 
 /** The databases that the tests run on. Adding one takes a line here and a way to start it. */
 public enum Server {
@@ -58,7 +58,7 @@ public enum Server {
         if ("true".equals(System.getenv("CI"))) {
             return new IllegalStateException(why);
         }
-        return new org.opentest4j.TestAbortedException(why);
+        return new TestAbortedException(why);
     }
 
     private synchronized String url() {

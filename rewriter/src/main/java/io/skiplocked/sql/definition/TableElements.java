@@ -7,6 +7,7 @@ import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.model.ValueType;
+import io.skiplocked.sql.rule.DeclaredType;
 import io.skiplocked.sql.rule.NameRules;
 import io.skiplocked.sql.rule.Rules;
 import io.skiplocked.sql.target.ColumnType;

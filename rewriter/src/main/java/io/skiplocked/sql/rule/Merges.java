@@ -68,13 +68,7 @@ public final class Merges {
             throw refusal("a source that reads the table that it changes");
         }
         Scope root = new Scope(translation);
-        Select query = item instanceof Select ? Nodes.bare((Select) item) : null;
-        PlainSelect row = query instanceof PlainSelect ? (PlainSelect) query : null;
-        if (ShapeRules.isDual(item)
-                || (row != null
-                        && row.getWhere() == null
-                        && row.getJoins() == null
-                        && (row.getFromItem() == null || ShapeRules.isDual(row.getFromItem())))) {
+        if (isOneRow(item)) {
             source = null;
         } else if (item.getAlias() == null && item instanceof Select) {
             item.setAlias(new Alias(translation.newAlias(), false));
@@ -93,6 +87,16 @@ public final class Merges {
                     source == null && owner.item.equals(item) ? owner.output(((Column) node).getColumnName()) : null;
             return value != null ? Nodes.operand(Parser.copy(value)) : owner.reference(((Column) node).getColumnName());
         });
+    }
+
+    private static boolean isOneRow(FromItem item) {
+        Select query = item instanceof Select ? Nodes.bare((Select) item) : null;
+        PlainSelect row = query instanceof PlainSelect ? (PlainSelect) query : null;
+        return ShapeRules.isDual(item)
+                || (row != null
+                        && row.getWhere() == null
+                        && row.getJoins() == null
+                        && (row.getFromItem() == null || ShapeRules.isDual(row.getFromItem())));
     }
 
     private List<String> statements() throws SQLException {

@@ -2,7 +2,6 @@ package io.skiplocked.sql.rule;
 
 import static java.util.stream.Collectors.toList;
 
-import io.skiplocked.sql.definition.DeclaredType;
 import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.target.ColumnType;

@@ -49,6 +49,11 @@ final class Db2Reader {
         boolean locks = keeps || !onlyReads || !inBlock.is("SELECT");
         statement.request(
                 at, new LockRequest(Locking.skipping(locks ? Strength.EXCLUSIVE : Strength.NONE), of, Set.of()));
+        liftChangeTable(statement);
+    }
+
+    private static void liftChangeTable(Lifting statement) throws SQLException {
+        Tokens tokens = statement.tokens;
         for (String version : List.of("FINAL", "NEW", "OLD")) {
             int table = tokens.find(0, "FROM", version, "TABLE", "(");
             if (table >= 0) {

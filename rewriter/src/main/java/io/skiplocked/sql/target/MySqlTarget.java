@@ -22,6 +22,18 @@ import org.jspecify.annotations.Nullable;
 
 /** MySQL and MariaDB. */
 public final class MySqlTarget extends Target {
+    private static final Map<Feature, Integer> MYSQL_SINCE = Map.of(
+            Feature.LOCK_OF_TABLES, 80001,
+            Feature.INVISIBLE_COLUMNS, 80023,
+            Feature.COMMON_TABLES, 80001,
+            Feature.WINDOW_FUNCTIONS, 80002,
+            Feature.EXCEPT, 80031);
+    private static final Map<Feature, Integer> MARIADB_SINCE = Map.of(
+            Feature.INVISIBLE_COLUMNS, 100303,
+            Feature.INSERT_RETURNING, 100500,
+            Feature.COMMON_TABLES, 100202,
+            Feature.WINDOW_FUNCTIONS, 100202,
+            Feature.EXCEPT, 100300);
     private static final Map<MaskPart, String> FORMATS = Map.ofEntries(
             Map.entry(MaskPart.YYYY, "%Y"),
             Map.entry(MaskPart.YY, "%y"),
@@ -80,19 +92,7 @@ public final class MySqlTarget extends Target {
         this.backslashEscapes = !sqlMode.contains("NO_BACKSLASH_ESCAPES");
         this.quoting = Quoting.mySql(backslashEscapes, !sqlMode.contains("ANSI_QUOTES"));
         this.exactCollation = mariaDb ? "utf8mb4_nopad_bin" : version >= 80017 ? "utf8mb4_0900_bin" : "utf8mb4_bin";
-        Map.of(
-                        Feature.LOCK_OF_TABLES,
-                        mariaDb ? Integer.MAX_VALUE : 80001,
-                        Feature.INVISIBLE_COLUMNS,
-                        mariaDb ? 100303 : 80023,
-                        Feature.INSERT_RETURNING,
-                        mariaDb ? 100500 : Integer.MAX_VALUE,
-                        Feature.COMMON_TABLES,
-                        mariaDb ? 100202 : 80001,
-                        Feature.WINDOW_FUNCTIONS,
-                        mariaDb ? 100202 : 80002,
-                        Feature.EXCEPT,
-                        mariaDb ? 100300 : 80031)
+        (mariaDb ? MARIADB_SINCE : MYSQL_SINCE)
                 .forEach((feature, since) -> features.addAll(version >= since ? Set.of(feature) : Set.of()));
         if (mariaDb || !has(Feature.WINDOW_FUNCTIONS)) {
             features.add(Feature.COUNTS_IN_VARIABLES);

@@ -110,10 +110,14 @@ public final class Lexer {
         } else if (c == '[' && quoting.bracketedNames) {
             readQuoted(Kind.NAME, ']', false);
         } else if (!readMarker(c) && !readDollarString(c)) {
-            at += (c == '|' || c == ':' || c == '?') && peek(1) == c ? 2 : 1;
-            String symbol = at - start == 1 ? ASCII[c] : sql.substring(start, at);
-            add(Kind.SYMBOL, symbol, symbol);
+            readSymbol(c);
         }
+    }
+
+    private void readSymbol(char c) {
+        at += (c == '|' || c == ':' || c == '?') && peek(1) == c ? 2 : 1;
+        String symbol = at - start == 1 ? ASCII[c] : sql.substring(start, at);
+        add(Kind.SYMBOL, symbol, symbol);
     }
 
     private void readWord() {

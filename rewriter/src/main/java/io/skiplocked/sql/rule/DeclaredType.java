@@ -1,4 +1,4 @@
-package io.skiplocked.sql.definition;
+package io.skiplocked.sql.rule;
 
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Source;
@@ -55,7 +55,7 @@ public final class DeclaredType {
     public final ColumnType type;
     public final String size;
     /** The index past the declaration. */
-    final int end;
+    public final int end;
 
     private DeclaredType(ColumnType type, String size, int end) {
         this.type = type;
@@ -64,7 +64,7 @@ public final class DeclaredType {
     }
 
     /** Reads the type at an index, or returns null if the target can take it as typed. */
-    static @Nullable DeclaredType read(Tokens tokens, int at, Source source) throws SQLException {
+    public static @Nullable DeclaredType read(Tokens tokens, int at, Source source) throws SQLException {
         String name = tokens.get(at).isIdentifier() ? tokens.get(at).value.toUpperCase(Locale.ROOT) : "";
         List<String> sizes = new ArrayList<>();
         int end = at + 1;
