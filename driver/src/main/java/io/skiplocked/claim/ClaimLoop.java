@@ -31,6 +31,8 @@ final class ClaimLoop {
     private final Candidates candidates;
     private final Conflicts conflicts;
     private final boolean exclusive;
+    /** If so, only the server may pass over a row that another claim has reserved but not yet got. */
+    private final boolean exactOrder;
     /** How many keys beyond those needed go into a try. It grows while other processes hold the head. */
     private int spare;
 
@@ -46,6 +48,7 @@ final class ClaimLoop {
         this.conflicts = new Conflicts(execution, claim, taker);
         this.exclusive = claim.claim.locking.strength != Locking.Strength.NONE
                 && !Lockers.isShared(claim, execution.session.database().target);
+        this.exactOrder = !claim.claim.selection.order.isEmpty() && execution.session.options.orderSlack.isZero();
         // A row whose key changes with its values would come up again in a second scan.
         boolean keysMove = !fetchesOnce && !claim.tables.stream().allMatch(TableStatements::hasStableKey);
         this.candidates = new Candidates(
@@ -150,18 +153,16 @@ final class ClaimLoop {
                 break;
             }
             Key part = key.part(taker.first().table);
-            // Behind enough other keys, this one may never be tried.
-            boolean reserves = exclusive && keys.size() < needed && !holdings.has(part, transaction);
+            boolean reserves = exclusive && promising < needed && !holdings.has(part, transaction);
             if (claim.claim.selection.order.isEmpty()
                     && holdings.wasHeldOutside(part)
                     && ++outsiders > OUTSIDERS_IN_TURN) {
                 candidates.putOff(key);
                 continue;
             }
-            Holdings.State state = exclusive && promising < needed
-                    ? holdings.look(part, transaction, candidates.scanned(), reserves)
-                    : Holdings.State.FREE;
-            if (state == Holdings.State.JUST_TAKEN) {
+            Holdings.State state =
+                    reserves ? holdings.reserve(part, transaction, candidates.scanned()) : Holdings.State.FREE;
+            if (state == Holdings.State.JUST_TAKEN || (state == Holdings.State.RESERVED && !exactOrder)) {
                 candidates.putOff(key);
                 continue;
             }

@@ -16,7 +16,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which rows of one table this JVM's claims hold, so that its other claims need not ask the server.
@@ -27,6 +26,8 @@ public final class Holdings {
     public enum State {
         /** No other claim of this JVM has it. */
         FREE,
+        /** Another claim is about to try it, and may not get it. */
+        RESERVED,
         /** Another claim took it an instant ago, or has just finished it. */
         JUST_TAKEN,
         /** Another claim took it long enough ago that the server should be asked. */
@@ -41,6 +42,9 @@ public final class Holdings {
     private final class Holder implements Hold {
         final Transaction transaction;
         final Set<Key> keys = ConcurrentHashMap.newKeySet();
+        /** Those of the keys that the server has yet to grant. */
+        final Set<Key> reserved = ConcurrentHashMap.newKeySet();
+
         volatile long active = System.nanoTime();
 
         volatile boolean finished;
@@ -95,32 +99,28 @@ public final class Holdings {
                 .computeIfAbsent(table.qualifiedName(), unused -> new Holdings());
     }
 
-    /**
-     * What is known about a row that a scan listed which began at the given time. Other claims pass
-     * over a row that is reserved, so only a claim that is sure to try the row may reserve it.
-     */
-    public State look(Key key, Transaction transaction, long scanned, boolean reserves) {
+    /** Reserves a row, if it is free, that a scan listed which began at the given time. */
+    public State reserve(Key key, Transaction transaction, long scanned) {
         while (true) {
             Holder holder = holders.get(key);
             if (holder == null || (holder.finished && holder.active - scanned < 0)) {
-                if (!reserves || reserve(key, holder, holder(transaction))) {
+                Holder own = holder(transaction);
+                own.active = System.nanoTime();
+                own.reserved.add(key);
+                if (holder == null ? holders.putIfAbsent(key, own) == null : holders.replace(key, holder, own)) {
+                    own.add(key);
                     return State.FREE;
                 }
+                own.reserved.remove(key);
             } else if (holder.transaction == transaction && !holder.finished) {
                 return State.FREE;
+            } else if (System.nanoTime() - holder.active >= INSTANT_NANOS) {
+                return State.TAKEN;
             } else {
-                return System.nanoTime() - holder.active < INSTANT_NANOS ? State.JUST_TAKEN : State.TAKEN;
+                // In this order, because a reservation that fails leaves the keys first.
+                return holder.reserved.contains(key) || !holder.keys.contains(key) ? State.RESERVED : State.JUST_TAKEN;
             }
         }
-    }
-
-    private boolean reserve(Key key, @Nullable Holder earlier, Holder own) {
-        own.active = System.nanoTime();
-        boolean won = earlier == null ? holders.putIfAbsent(key, own) == null : holders.replace(key, earlier, own);
-        if (won) {
-            own.add(key);
-        }
-        return won;
     }
 
     private void forgetOld() {
@@ -141,11 +141,12 @@ public final class Holdings {
 
     /** Notes a row that the server has granted. */
     public void taken(Key key, Transaction transaction) {
+        Holder own = holder(transaction);
         if (!has(key, transaction)) {
-            Holder own = holder(transaction);
             holders.put(key, own);
             own.add(key);
         }
+        own.reserved.remove(key);
     }
 
     /** Drops a reservation that came to nothing. */
@@ -153,6 +154,7 @@ public final class Holdings {
         Holder own = holder(transaction);
         holders.remove(key, own);
         held.addAndGet(own.keys.remove(key) ? -1 : 0);
+        own.reserved.remove(key);
     }
 
     public int size() {

@@ -136,13 +136,9 @@ final class LeaseGate implements Gate {
             round.lapsed = true;
             return round;
         }
-        List<Long> tokens = keys.stream()
-                .map(key -> requireNonNull(rows.get(key)).token)
-                .distinct()
-                .collect(toList());
         int swapped;
         try {
-            swapped = write(side, keys, token, tokens);
+            swapped = write(side, keys, token, tokensOf(keys, rows));
         } catch (SQLException e) {
             if (rowLock != null) {
                 throw e;
@@ -151,15 +147,36 @@ final class LeaseGate implements Gate {
             round.perhapsOwned.addAll(keys);
             return round;
         }
-        if (swapped < keys.size()) {
+        List<Key> leased = swapped == keys.size() ? keys : swapUnderLock(side, keys, token);
+        if (leased.isEmpty()) {
             session.database().rollBack(side);
             return new Round();
         }
         side.commit();
-        lease.entered(token, keys.size());
-        lastLeased.addAll(keys);
-        round.taken.addAll(keys);
+        lease.entered(token, leased.size());
+        lastLeased.addAll(leased);
+        round.taken.addAll(leased);
         return round;
+    }
+
+    /** Other claims have passed over these rows because they are locked, so each that is free must be taken. */
+    private List<Key> swapUnderLock(Connection side, List<Key> keys, long token) throws SQLException {
+        if (rowLock == null) {
+            return List.of();
+        }
+        Map<Key, Seen> rows = look(side, keys);
+        rows.values().removeIf(row -> row.token != token && !row.isFree());
+        List<Key> leased = keys.stream().filter(rows::containsKey).collect(toList());
+        rows.values().removeIf(row -> row.token == token);
+        List<Key> free = List.copyOf(rows.keySet());
+        return free.isEmpty() || write(side, free, token, tokensOf(free, rows)) == free.size() ? leased : List.of();
+    }
+
+    private static List<Long> tokensOf(List<Key> keys, Map<Key, Seen> rows) {
+        return keys.stream()
+                .map(key -> requireNonNull(rows.get(key)).token)
+                .distinct()
+                .collect(toList());
     }
 
     private boolean reap(Connection side, long token) throws SQLException {

@@ -32,6 +32,12 @@ final class History {
     private final Queue<Turn> turns = new ConcurrentLinkedQueue<>();
     private final Map<Integer, Long> visibleSince = new ConcurrentHashMap<>();
 
+    private final boolean leased;
+
+    History(boolean leased) {
+        this.leased = leased;
+    }
+
     long now() {
         return clock.incrementAndGet();
     }
@@ -57,7 +63,7 @@ final class History {
                     checkHolder(turn, holders, job, found);
                 } else if (since < turn.asked
                         && passedOver(turn, job)
-                        && holders.stream().noneMatch(other -> excuses(other, turn))) {
+                        && holders.stream().noneMatch(other -> excuses(other, turn)) && !mayHaveMetASideLock(turn, holders)) {
                     found.add((turn.rows.size() < turn.wanted ? "false empty: " : "out of order: ") + job + " by "
                             + turn + ", holders " + holders);
                 }
@@ -75,6 +81,14 @@ final class History {
                 found.add("not current: " + job);
             }
         }
+    }
+
+    /** A claim that saw a row before its last holder leased it locks the row for an instant, and does not return it. */
+    private boolean mayHaveMetASideLock(Turn claim, List<Turn> holders) {
+        return leased
+                && turns.stream()
+                        .filter(other -> other != claim && other.asked < claim.got && other.got > claim.asked)
+                        .anyMatch(other -> holders.stream().anyMatch(holder -> excuses(holder, other)));
     }
 
     private static boolean passedOver(Turn turn, int job) {

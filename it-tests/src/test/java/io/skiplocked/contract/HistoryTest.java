@@ -55,7 +55,7 @@ class HistoryTest extends Contract {
     }
 
     private History record(int seed, Claimer claimer) throws Exception {
-        History history = new History();
+        History history = new History(setup.leased());
         AtomicInteger lastJob = new AtomicInteger(JOBS_A_ROUND / 2);
         addJobs(1, lastJob.get());
         IntStream.rangeClosed(1, lastJob.get()).forEach(history::inserted);
