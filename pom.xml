@@ -22,6 +22,7 @@
     <module>driver</module>
     <module>cli</module>
     <module>it-tests</module>
+    <module>examples/spring-boot</module>
   </modules>
 
   <properties>
