@@ -14,9 +14,6 @@ import java.util.regex.Pattern;
 /** Splits a script at its semicolons, and at lines that hold only {@code /} or {@code GO}. */
 final class SqlFile {
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\\h*(/|GO(\\h+\\d+)?)\\h*(--.*)?");
-    private static final Set<String> AFTER_BEGIN =
-            Set.of(";", "TRANSACTION", "TRAN", "WORK", "ISOLATION", "IMMEDIATE", "DEFERRED");
-
     private SqlFile() {}
 
     static List<Located> statements(String script, Quoting quoting) throws SQLException {
@@ -48,8 +45,7 @@ final class SqlFile {
 
     private static boolean startsBlock(Tokens start) {
         return (start.at(0, "CREATE") && Effects.isProcedural(start) && start.count(Token.Kind.STRING) == 0)
-                || start.at(0, "DECLARE")
-                || (start.at(0, "BEGIN") && (!start.get(1).isAny(AFTER_BEGIN) || start.at(2, "(")));
+                || Effects.opensBlock(start);
     }
 
     private static boolean isSeparator(Token token, String text) {

@@ -17,6 +17,7 @@ import io.skiplocked.sql.tree.Parser;
 import io.skiplocked.sql.tree.Translation;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import net.sf.jsqlparser.statement.Statement;
@@ -118,7 +119,11 @@ public final class Definitions {
             dropStorage(close + 1);
             TableElements elements = new TableElements(translation);
             List<Object> all = new ArrayList<>();
+            Set<String> key = keyColumns(tokens.slice(open + 1, close));
             for (Tokens element : tokens.slice(open + 1, close).split(",")) {
+                if (key.contains(element.get(0).value) || element.has("PRIMARY", "KEY")) {
+                    dropNullable(element);
+                }
                 all.add(elements.translate(element));
             }
             all.addAll(elements.foreignKeys);
@@ -126,6 +131,25 @@ public final class Definitions {
                     .equals(Nodes.commas(tokens.slice(open + 1, close).split(",")))) {
                 tokens.replace(open, close + 1, "(" + Nodes.commas(all) + ")" + elements.tableOptions);
             }
+        }
+    }
+
+    private static Set<String> keyColumns(Tokens elements) {
+        Set<String> names = new HashSet<>();
+        int key = elements.find(0, "PRIMARY", "KEY", "(");
+        if (key >= 0) {
+            elements.slice(key + 3, elements.endOfLevel(key + 3))
+                    .split(",")
+                    .forEach(part -> names.add(part.get(0).value));
+        }
+        return names;
+    }
+
+    /** Oracle lets a primary key overrule a column's NULL. MySQL calls it a contradiction. */
+    private static void dropNullable(Tokens column) {
+        int word = column.nextAtLevel(1, Set.of("NULL"));
+        if (word < column.size() && !column.get(word - 1).isAny(Set.of("NOT", "DEFAULT", "SET", "ON"))) {
+            column.remove(word, word + 1);
         }
     }
 

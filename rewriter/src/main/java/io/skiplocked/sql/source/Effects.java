@@ -18,6 +18,9 @@ public final class Effects {
     private static final Set<String> ROUTINES = Set.of("PROCEDURE", "FUNCTION", "TRIGGER", "EVENT", "PACKAGE", "ALIAS");
     private static final Set<String> AFTER_ROUTINE_KIND = Set.of("(", "AS", "TABLE", "INDEX", "VIEW", "SEQUENCE", ";");
 
+    private static final Set<String> AFTER_BEGIN =
+            Set.of(";", "TRANSACTION", "TRAN", "WORK", "ISOLATION", "IMMEDIATE", "DEFERRED");
+
     private Effects() {}
 
     public static Effect of(Tokens statement) {
@@ -65,7 +68,11 @@ public final class Effects {
             }
         }
         boolean closed = text.at(text.size() - 1, "END") || text.at(text.size() - 2, "END");
-        boolean transaction = text.at(1, ";") || text.at(1, "TRANSACTION") || text.at(1, "TRAN") || text.at(1, "WORK");
-        return closed && (text.at(0, "DECLARE") || (text.at(0, "BEGIN") && !transaction));
+        return closed && opensBlock(text);
+    }
+
+    /** Whether a text starts as an anonymous block does, and not as a transaction. */
+    public static boolean opensBlock(Tokens text) {
+        return text.at(0, "DECLARE") || (text.at(0, "BEGIN") && (!text.get(1).isAny(AFTER_BEGIN) || text.at(2, "(")));
     }
 }
