@@ -83,7 +83,7 @@ class PlannerTest {
             UPDATE jobs SET n = 1, id = n => UPDATE jobs SET id = n, n = 1
             SELECT NVL(absent, 'x') a FROM jobs => SELECT COALESCE(`absent`, 'x') a FROM `jobs`
             SELECT TOP 3 [id] FROM dbo.jobs WITH (NOLOCK) => SELECT `id` FROM jobs LIMIT 3
-            CREATE TABLE t (a NUMBER(9) NULL, b NUMBER(9) NULL, PRIMARY KEY (a)) => CREATE TABLE t (a INT, b INT NULL, PRIMARY KEY (a))
+            CREATE TABLE t (a NUMBER(9) NULL, b NUMBER(9) NULL, PRIMARY KEY (a)) => CREATE TABLE t (a INTEGER, b INTEGER NULL, PRIMARY KEY (a))
             CREATE TABLE t (id NUMBER(10), d DATE DEFAULT SYSDATE) => CREATE TABLE t (id BIGINT, d DATETIME(0) DEFAULT CURRENT_TIMESTAMP(0))
             """)
     void aRuleChangesOnlyWhatItMust(String source, String target) throws SQLException {
