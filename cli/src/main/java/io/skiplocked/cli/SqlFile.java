@@ -8,12 +8,12 @@ import io.skiplocked.sql.text.Tokens;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Splits a script at its semicolons, and at lines that hold only {@code /} or {@code GO}. */
 final class SqlFile {
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\\h*(/|GO(\\h+\\d+)?)\\h*(--.*)?");
+
     private SqlFile() {}
 
     static List<Located> statements(String script, Quoting quoting) throws SQLException {

@@ -9,10 +9,13 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Runs every way side by side, and prints medians and ratios as a Markdown table. */
 public final class Benchmark {
     private static final int ROUNDS = 3;
+    /** On two cores the compiler needs about ten seconds of the driver's work. */
+    private static final int WARM_UPS = 6;
 
     private static final List<Workload> CORE = List.of(
             Workload.FIFO,
@@ -21,7 +24,18 @@ public final class Benchmark {
             Workload.PRIORITY,
             Workload.PRIORITY.option("orderSlack=100ms"),
             Workload.WORK.with(Workload.Twist.LEASE),
-            Workload.FIFO.batch(10).with(Workload.Twist.LEASE));
+            Workload.FIFO.batch(10).with(Workload.Twist.LEASE),
+            Workload.WORK.workers(8).batch(100).with(Workload.Twist.DESTRUCTIVE));
+    private static final List<Workload> WIDE = List.of(
+            Workload.FIFO.workers(1),
+            Workload.FIFO.workers(64),
+            Workload.FIFO.instances(4),
+            Workload.FIFO.batch(10),
+            Workload.FIFO.batch(100),
+            Workload.FIFO.with(Workload.Twist.TIME_BOUND),
+            Workload.FIFO.with(Workload.Twist.POOL),
+            Workload.FIFO.with(Workload.Twist.POOL_IN_AUTO_COMMIT),
+            Workload.FIFO.with(Workload.Twist.DELAY));
 
     private Benchmark() {}
 
@@ -36,13 +50,18 @@ public final class Benchmark {
         for (Server server : servers) {
             try (TestDatabase database = server.newDatabase()) {
                 boolean warm = false;
-                for (Workload load : CORE) {
+                for (Workload load : only.isEmpty()
+                        ? CORE
+                        : Stream.concat(CORE.stream(), WIDE.stream()).toList()) {
                     if (only.isEmpty() || load.name().matches(only)) {
-                        report(server, load, measure(database, load, warm ? 0 : 2));
+                        report(server, load, measure(database, load, warm ? 0 : WARM_UPS));
                         warm = true;
                     }
                 }
             }
+        }
+        if (only.isEmpty() || "costs".matches(only)) {
+            Costs.report(servers.get(0));
         }
         System.exit(0);
     }
@@ -52,8 +71,10 @@ public final class Benchmark {
         ways.addAll(List.of(Way.DRIVER, Way.CEILING));
         Map<Way, List<Double>> rates = new EnumMap<>(Way.class);
         for (int round = -warmUps; round < ROUNDS; round++) {
-            for (Way way : ways) {
-                double rate = new Run(database, load, way).measure();
+            for (Way way : round < -1 ? List.of(Way.DRIVER) : ways) {
+                // The optimistic way takes one row at a time. That is the rival that a leased batch must beat.
+                boolean single = way == Way.OPTIMISTIC && load.has(Workload.Twist.LEASE);
+                double rate = new Run(database, single ? load.batch(1) : load, way).measure();
                 if (round >= 0) {
                     rates.computeIfAbsent(way, unused -> new ArrayList<>()).add(rate);
                 }

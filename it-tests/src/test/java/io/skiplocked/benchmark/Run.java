@@ -98,7 +98,7 @@ final class Run {
             if (!ids.isEmpty() && load.workMillis() > 0) {
                 Thread.sleep(load.workMillis());
             }
-            worker.setState(ids, "D");
+            worker.setState(load.has(Workload.Twist.DESTRUCTIVE) ? List.of() : ids, "D");
             worker.connection.commit();
             for (int id : ids) {
                 if (!finished.add(id)) {

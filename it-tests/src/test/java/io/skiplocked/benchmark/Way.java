@@ -14,7 +14,19 @@ enum Way {
     DRIVER {
         @Override
         List<Integer> claim(Worker worker, Workload load) throws SQLException {
-            return worker.select(load.select() + " FOR UPDATE SKIP LOCKED", load.batch());
+            return load.has(Workload.Twist.DESTRUCTIVE)
+                    ? worker.select(
+                            "DELETE TOP (" + load.batch()
+                                    + ") FROM jobs WITH (READPAST) OUTPUT deleted.id, deleted.body",
+                            0)
+                    : worker.select(load.select() + " FOR UPDATE SKIP LOCKED", load.batch());
+        }
+    },
+    LOCK_THEN_DELETE {
+        @Override
+        List<Integer> claim(Worker worker, Workload load) throws SQLException {
+            return worker.delete(
+                    worker.select("SELECT id, body FROM jobs ORDER BY id LIMIT " + load.batch() + " FOR UPDATE", 0));
         }
     },
     MARK_THEN_COMMIT {
@@ -64,7 +76,7 @@ enum Way {
                 select.setInt(2, first + load.batch() - 1);
             }
             select.setInt(1, first);
-            return Worker.ids(select);
+            return load.has(Workload.Twist.DESTRUCTIVE) ? worker.delete(Worker.ids(select)) : Worker.ids(select);
         }
     };
 
@@ -72,6 +84,9 @@ enum Way {
 
     /** What a team would write by hand for this cell. */
     static List<Way> rivals(Server server, Workload load) {
+        if (load.has(Workload.Twist.DESTRUCTIVE)) {
+            return List.of(LOCK_THEN_DELETE);
+        }
         if (server == Server.SQLITE || load.has(Workload.Twist.LEASE)) {
             return List.of(OPTIMISTIC);
         }

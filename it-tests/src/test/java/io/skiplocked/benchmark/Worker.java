@@ -1,5 +1,7 @@
 package io.skiplocked.benchmark;
 
+import static java.util.stream.Collectors.joining;
+
 import io.skiplocked.database.Queries;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -54,5 +56,14 @@ final class Worker {
         for (int id : ids) {
             update("UPDATE jobs SET state = '" + state + "' WHERE id = ?", id);
         }
+    }
+
+    List<Integer> delete(List<Integer> ids) throws SQLException {
+        if (!ids.isEmpty()) {
+            Queries.run(
+                    connection,
+                    ids.stream().map(String::valueOf).collect(joining(",", "DELETE FROM jobs WHERE id IN (", ")")));
+        }
+        return ids;
     }
 }

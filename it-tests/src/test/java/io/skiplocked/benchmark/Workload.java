@@ -38,6 +38,8 @@ record Workload(
         POOL,
         /** The same, from a pool in auto-commit, which each job turns off. */
         POOL_IN_AUTO_COMMIT,
+        /** Jobs are deleted as they are taken. */
+        DESTRUCTIVE,
         /** A proxy adds 1 ms to each round trip. */
         DELAY
     }

@@ -63,7 +63,8 @@ final class History {
                     checkHolder(turn, holders, job, found);
                 } else if (since < turn.asked
                         && passedOver(turn, job)
-                        && holders.stream().noneMatch(other -> excuses(other, turn)) && !mayHaveMetASideLock(turn, holders)) {
+                        && holders.stream().noneMatch(other -> excuses(other, turn))
+                        && !mayHaveMetASideLock(turn, holders)) {
                     found.add((turn.rows.size() < turn.wanted ? "false empty: " : "out of order: ") + job + " by "
                             + turn + ", holders " + holders);
                 }
