@@ -79,7 +79,12 @@ final class Changer {
             keys = execution.keys(
                     connection, statements.change(size), Key.arguments(0, keys, carried), table.keyWidth());
         } else {
-            execution.update(connection, statements.change(size), Key.arguments(0, keys, carried));
+            int done = execution.update(connection, statements.change(size), Key.arguments(0, keys, carried));
+            if (action.kind == Action.Kind.DELETE && done < keys.size()) {
+                throw Refusal.of(
+                        "a row of " + table.table.info.name + " was not deleted, so it would be handed out again",
+                        "Let no trigger or policy cancel the delete");
+            }
         }
         if (action.newColumns.isEmpty()) {
             return rows;

@@ -57,6 +57,8 @@ final class RowByRowCursor implements Cursor {
         }
     }
 
+    private @Nullable Key lastDelivered;
+
     RowByRowCursor(Execution execution, ClaimStatements claim, long maxRows) throws SQLException {
         this.execution = execution;
         this.session = execution.session;
@@ -133,6 +135,11 @@ final class RowByRowCursor implements Cursor {
         // A stream that takes its rows starts from the head each time: it keeps its order, and no memory.
         boolean takes = claim.claim.locking.strength != Locking.Strength.NONE;
         loop = stream && takes ? null : current;
+        // The application has probably dealt with the last row. Forgotten now, it comes again if it is queued again.
+        if (lastDelivered != null && !current.isEligible(lastDelivered)) {
+            delivered.remove(lastDelivered);
+        }
+        lastDelivered = null;
         List<Row> rows = new ArrayList<>();
         current.fetch(1, rows);
         if (rows.isEmpty()) {
@@ -165,6 +172,7 @@ final class RowByRowCursor implements Cursor {
     private void remember(Key key, ClaimLoop current) {
         current.forgetIneligible(delivered);
         delivered.add(key);
+        lastDelivered = key;
         if (span != null) {
             span.hold(this, Redelivery.class, Redelivery::new).keys.add(key);
         }

@@ -32,10 +32,29 @@ public final class SidePool {
 
     /** Lends a connection. Whatever the work leaves uncommitted is rolled back. */
     public <T> T use(Work.On<T> work) throws SQLException {
-        try (Connection connection = pool().getConnection()) {
-            return work.run(connection);
+        try {
+            Connection connection = pool().getConnection();
+            try (Loan loan = () -> giveBack(connection)) {
+                return work.run(connection);
+            }
         } catch (SQLException e) {
             throw SideFailure.of(e);
+        }
+    }
+
+    private interface Loan extends AutoCloseable {
+        @Override
+        void close() throws SQLException;
+    }
+
+    private void giveBack(Connection connection) throws SQLException {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            // Galera answers the pool's rollback with a deadlock if it has already aborted the transaction.
+            if (!database.classify(e).endsTransaction()) {
+                throw e;
+            }
         }
     }
 

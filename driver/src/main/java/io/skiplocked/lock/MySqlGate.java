@@ -42,7 +42,8 @@ final class MySqlGate extends NamedGate<String> {
             twice.add(name);
             twice.add(name);
         }
-        String counted = "IF(" + LEFT + " > 0 AND " + TRY + ", (" + LEFT + " := " + LEFT + " - 1) >= 0, 0)";
+        String counted = "IF(" + LEFT + " > 0, CASE " + TRY + " WHEN 1 THEN (" + LEFT + " := " + LEFT
+                + " - 1) >= 0 WHEN 0 THEN 0 END, 0)";
         Sql sql = names.size() == 1
                 ? TRY_ONE
                 : names.size() <= most
@@ -82,11 +83,9 @@ final class MySqlGate extends NamedGate<String> {
         return free;
     }
 
-    /** Selects one text, with a 1 or a 0 for each of so many tests. */
+    /** Selects one text, with a 1 or a 0 for each of so many tests. It is NULL if any of them fails. */
     private static Sql outcomes(String first, String test, int tests, int markersEach) {
-        return Sql.withArguments(
-                "SELECT CONCAT(" + first + repeat("IFNULL(" + test + ", 0)", tests) + ") AS outcomes",
-                tests * markersEach);
+        return Sql.withArguments("SELECT CONCAT(" + first + repeat(test, tests) + ") AS outcomes", tests * markersEach);
     }
 
     private static void addTrue(@Nullable String outcomes, List<String> names, Set<String> into) throws SQLException {

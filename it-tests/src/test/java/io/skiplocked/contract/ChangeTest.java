@@ -185,4 +185,13 @@ class ChangeTest extends Contract {
         assertThat(List.of(admin.ids(take), admin.ids(take), admin.ids(take), admin.ids(take)))
                 .containsExactly(List.of(1), List.of(1), List.of(2), List.of());
     }
+
+    @Test
+    void aDeleteThatATriggerCancelsHandsNothingOut() throws SQLException {
+        assumeTrue(on(Server.SQLITE));
+        new Client(database.connectDirectly(), true)
+                .run("CREATE TRIGGER keep BEFORE DELETE ON jobs WHEN old.id = 3 BEGIN SELECT RAISE(IGNORE); END");
+        assertRefused(() -> admin.ids("DELETE FROM jobs WITH (READPAST) OUTPUT deleted.id"), "not deleted");
+        assertThat(admin.ids("SELECT id FROM jobs ORDER BY id")).containsExactly(1, 2, 3, 4, 5);
+    }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.skiplocked.database.Queries;
+import io.skiplocked.server.Server;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -81,7 +82,8 @@ class PromisesTest extends Contract {
         claim.executeQuery().close();
         a.commit();
         new Client(database.connectDirectly(), true).run("DROP TABLE jobs");
-        assertThat(failure(claim::executeQuery).getMessage()).containsIgnoringCase("jobs");
+        assertThat(failure(claim::executeQuery).getMessage())
+                .containsIgnoringCase(on(Server.HSQLDB) ? "statement is invalid" : "jobs");
     }
 
     @Test

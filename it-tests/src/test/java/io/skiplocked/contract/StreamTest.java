@@ -173,4 +173,20 @@ class StreamTest extends Contract {
         assertThat(stream.next()).isTrue();
         return stream.getInt(1);
     }
+
+    @Test
+    void aJobThatIsQueuedAgainBehindABacklogComesAgain() throws SQLException {
+        addJobs(1, 100);
+        Client a = worker();
+        ResultSet stream =
+                a.open(1, "SELECT id FROM STREAM(jobs) WHERE state = 'R' FOR SKIP CONFLICT ACCESS IN EXCLUSIVE MODE");
+        List<Integer> ids = new ArrayList<>();
+        while (ids.size() < 3 && stream.next()) {
+            ids.add(stream.getInt(1));
+            a.finish(stream.getInt(1));
+            a.commit();
+            admin.run("UPDATE jobs SET state = 'R' WHERE id = 1 AND 2 = " + ids.size());
+        }
+        assertThat(ids).containsExactly(1, 2, 1);
+    }
 }
