@@ -62,7 +62,8 @@ class ConnectionFaultTest extends Fixture {
                     failures++;
                 }
                 reached = proxy.requests() - before >= trip;
-                proxy.spoil(0, fault);
+                // The real driver's close() rolls back, and throws if the link is broken.
+                victim.connection.abort(Runnable::run);
             }
             eventually(() -> {
                 for (int id : rescuer.claim(2)) {
