@@ -1,6 +1,5 @@
 package io.skiplocked;
 
-import io.skiplocked.connection.Connector;
 import io.skiplocked.option.DriverUrl;
 import io.skiplocked.option.Option;
 import java.sql.Connection;
@@ -38,14 +37,19 @@ public final class SkipLockedDriver implements Driver {
         }
         DriverUrl parsed = DriverUrl.parse(url, info);
         Driver real = realDriver(parsed.realUrl);
-        Connector connector = () -> {
-            Connection connection = real.connect(parsed.realUrl, parsed.realProperties());
-            if (connection == null) {
-                throw noDriver(parsed.realUrl, null);
-            }
-            return connection;
-        };
-        return Connections.wrap(connector.connect(), parsed, parsed.options, connector);
+        return Connections.wrap(
+                connect(real, parsed, parsed.realProperties()),
+                parsed,
+                parsed.options,
+                () -> connect(real, parsed, parsed.sideProperties()));
+    }
+
+    private static Connection connect(Driver real, DriverUrl url, Properties properties) throws SQLException {
+        Connection connection = real.connect(url.realUrl, properties);
+        if (connection == null) {
+            throw noDriver(url.realUrl, null);
+        }
+        return connection;
     }
 
     @Override

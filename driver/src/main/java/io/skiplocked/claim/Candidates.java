@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that a claim has yet to try, in order. No key comes up twice. */
@@ -72,11 +73,21 @@ final class Candidates {
     }
 
     List<Key> poll(int most) {
+        return drain(this::poll, most);
+    }
+
+    /** Takes keys until there are so many, or the source gives null. */
+    static List<Key> drain(Supplier<@Nullable Key> source, int most) {
         List<Key> keys = new ArrayList<>();
-        for (Key key = poll(); key != null; key = keys.size() < most ? poll() : null) {
+        for (Key key = source.get(); key != null; key = keys.size() < most ? source.get() : null) {
             keys.add(key);
         }
         return keys;
+    }
+
+    /** Notes a key that the claim has tried without a scan. */
+    void exclude(Key key) {
+        seen.add(key);
     }
 
     /** How many keys have been tried or put off. */
@@ -102,11 +113,7 @@ final class Candidates {
     }
 
     List<Key> takePutOff(int most) {
-        List<Key> keys = new ArrayList<>();
-        while (keys.size() < most && !putOff.isEmpty()) {
-            keys.add(putOff.poll());
-        }
-        return keys;
+        return drain(putOff::poll, most);
     }
 
     /** Returns keys that were not tried after all to the front. */

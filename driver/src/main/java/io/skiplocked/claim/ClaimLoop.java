@@ -4,6 +4,7 @@ import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
 import io.skiplocked.connection.Row;
 import io.skiplocked.connection.Transaction;
+import io.skiplocked.database.Database;
 import io.skiplocked.lock.Attempt;
 import io.skiplocked.lock.Holdings;
 import io.skiplocked.lock.Locker;
@@ -20,6 +21,8 @@ import java.util.Set;
 /** The one loop that every claim runs: take candidates in order until there are enough rows or no more. */
 final class ClaimLoop {
     private static final int WIDENING = 4;
+    /** So few workers in one JVM seldom share a scan. */
+    private static final int FEW = 2;
     /** So many rows that were lately held outside are tried in turn; an unordered claim puts off the rest. */
     private static final int OUTSIDERS_IN_TURN = 4;
 
@@ -28,15 +31,18 @@ final class ClaimLoop {
     private final ClaimStatements claim;
     private final Taker taker;
     private final Holdings holdings;
+    private final Pace pace;
+    private final Scanner scanner;
     private final Candidates candidates;
+    private final boolean mayTakeHead;
     private final Conflicts conflicts;
     private final boolean exclusive;
-    /** If so, only the server may pass over a row that another claim has reserved but not yet got. */
-    private final boolean exactOrder;
+
     /** How many keys beyond those needed go into a try. It grows while other processes hold the head. */
     private int spare;
 
     private int outsiders;
+    private int missed;
 
     /** The excluded keys are never candidates. */
     ClaimLoop(Execution execution, ClaimStatements claim, boolean fetchesOnce, Set<Key> excluded) throws SQLException {
@@ -48,17 +54,15 @@ final class ClaimLoop {
         this.conflicts = new Conflicts(execution, claim, taker);
         this.exclusive = claim.claim.locking.strength != Locking.Strength.NONE
                 && !Lockers.isShared(claim, execution.session.database().target);
-        this.exactOrder = !claim.claim.selection.order.isEmpty() && execution.session.options.orderSlack.isZero();
+        this.spare = Math.min(2 * holdings.heldElsewhere(), ClaimStatements.MAX_KEYS);
         // A row whose key changes with its values would come up again in a second scan.
         boolean keysMove = !fetchesOnce && !claim.tables.stream().allMatch(TableStatements::hasStableKey);
-        this.candidates = new Candidates(
-                new Scanner(
-                        execution,
-                        claim,
-                        holdings,
-                        keysMove || claim.claim.is(Claim.Trait.PICKS_FIRST),
-                        excluded.size()),
-                excluded);
+        this.pace = Pace.of(execution.session.peers(), claim);
+        this.scanner = new Scanner(
+                execution, claim, holdings, pace, keysMove || claim.claim.is(Claim.Trait.PICKS_FIRST), excluded.size());
+        this.candidates = new Candidates(scanner, excluded);
+        this.mayTakeHead =
+                exclusive && fetchesOnce && excluded.isEmpty() && execution.session.options.orderSlack.isZero();
     }
 
     boolean hasScanned() {
@@ -93,22 +97,18 @@ final class ClaimLoop {
         long start = System.nanoTime();
         boolean first = !candidates.hasScanned();
         int seen = candidates.seen();
-        Object page = null;
-        boolean outOfTurn = false;
-        while (rows.size() < wanted && candidates.refill(wanted - rows.size() + spare)) {
-            execution.check();
-            int needed = Math.min(wanted - rows.size(), ClaimStatements.MAX_KEYS);
-            boolean lastResort = candidates.isAtLastResort();
-            outOfTurn |= !rows.isEmpty() && (lastResort || page != candidates.page());
-            page = candidates.page();
-            if (claim.claim.locking.onConflict == Locking.OnConflict.SKIP) {
-                takeFree(needed, lastResort, rows);
-            } else {
-                takeEvery(needed, rows);
+        pace.fetching();
+        try {
+            if (first && takesHead(wanted)) {
+                Attempt head = taker.first().takeHead(wanted, scanner.reach(wanted + spare), pace::scanned);
+                keep(head.rows, rows).forEach(candidates::exclude);
+                head.missed.forEach(candidates::exclude);
             }
-        }
-        if (outOfTurn) {
-            candidates.sort(rows);
+            if (rows.size() < wanted) {
+                search(wanted, rows);
+            }
+        } finally {
+            pace.fetched(rows.size() >= wanted);
         }
         execution
                 .session
@@ -122,57 +122,118 @@ final class ClaimLoop {
                         System.nanoTime() - start);
     }
 
+    private void search(int wanted, List<Row> rows) throws SQLException {
+        Object page = null;
+        boolean outOfTurn = false;
+        missed = 0;
+        while (rows.size() < wanted && candidates.refill(wanted - rows.size() + spare)) {
+            execution.check();
+            int needed = Math.min(wanted - rows.size(), ClaimStatements.MAX_KEYS);
+            boolean lastResort = candidates.isAtLastResort();
+            outOfTurn |= !rows.isEmpty() && (lastResort || page != candidates.page());
+            page = candidates.page();
+            if (claim.claim.locking.onConflict == Locking.OnConflict.SKIP) {
+                takeFree(needed, lastResort, rows);
+            } else {
+                takeEvery(needed, rows);
+            }
+        }
+        holdings.missedInAll(missed);
+        if (outOfTurn) {
+            candidates.sort(rows);
+        }
+    }
+
+    /**
+     * Whether a statement that both scans and takes is the quicker way. With native locks it is more
+     * work for the server than a share of a scan, so it pays when few would share, or the server is far away.
+     */
+    private boolean takesHead(int wanted) throws SQLException {
+        return mayTakeHead
+                && wanted > 0
+                && pace.findsRowsAtOnce()
+                && taker.first().canTakeHead(wanted)
+                && execution.session.sight() == Database.Sight.NEWEST
+                && (taker.first().hasGate() || pace.isDistant() || pace.running() + holdings.size() / wanted <= FEW);
+    }
+
+    /** The keys of one try. */
+    private static final class Choice {
+        final List<Key> keys = new ArrayList<>();
+        /** The first table's parts of the keys that were reserved. */
+        final List<Key> reserved = new ArrayList<>();
+        /** Whether claims of this JVM are thought to hold them all. */
+        boolean doubtful;
+    }
+
     private void takeFree(int needed, boolean lastResort, List<Row> rows) throws SQLException {
-        List<Key> reserved = new ArrayList<>();
-        List<Key> keys = lastResort ? candidates.takePutOff(ClaimStatements.MAX_KEYS) : choose(needed, reserved);
+        Choice choice = lastResort ? new Choice() : choose(needed);
+        List<Key> keys = lastResort ? candidates.takePutOff(ClaimStatements.MAX_KEYS) : choice.keys;
         if (keys.isEmpty()) {
             return;
         }
         Attempt attempt;
         try {
+            long start = System.nanoTime();
             attempt = taker.take(keys, needed);
+            if (!attempt.rows.isEmpty()) {
+                pace.locked(System.nanoTime() - start);
+            }
         } catch (SQLException e) {
             candidates.unread(keys, lastResort);
-            reserved.forEach(key -> holdings.missed(key, transaction));
+            choice.reserved.forEach(key -> holdings.missed(key, transaction));
             throw e;
         }
         candidates.unread(keys.subList(attempt.tried, keys.size()), lastResort);
-        Locker.without(reserved, keep(attempt.rows, rows)).forEach(key -> holdings.missed(key, transaction));
-        if (attempt.rows.size() < needed) {
-            spare = Math.min(spare * WIDENING + WIDENING, ClaimStatements.MAX_KEYS);
+        Locker.without(choice.reserved, keep(attempt.rows, rows)).forEach(key -> holdings.missed(key, transaction));
+        if (choice.doubtful) {
+            attempt.missed.forEach(key -> holdings.stillHeld(key.part(taker.first().table)));
+        } else if (!lastResort && !attempt.missed.isEmpty()) {
+            missed += attempt.missed.size();
+            spare = attempt.rows.size() < needed
+                    ? Math.min(spare * WIDENING + WIDENING, ClaimStatements.MAX_KEYS)
+                    : spare;
         }
     }
 
-    /** The next keys to try. Claims of this JVM reserve different ones, so they do not collide. */
-    private List<Key> choose(int needed, List<Key> reserved) {
-        List<Key> keys = new ArrayList<>();
-        int promising = 0;
-        while (promising < needed + spare && keys.size() < ClaimStatements.MAX_KEYS) {
+    /**
+     * The next keys to try. Claims of this JVM reserve different ones, so they do not collide. A
+     * claim reserves only keys that it is sure to try, so doubtful ones make a try of their own.
+     */
+    private Choice choose(int needed) {
+        Choice choice = new Choice();
+        List<Key> keys = choice.keys;
+        while (keys.size()
+                < (choice.doubtful ? ClaimStatements.MAX_KEYS : Math.min(needed + spare, ClaimStatements.MAX_KEYS))) {
             Key key = candidates.poll();
             if (key == null) {
                 break;
             }
             Key part = key.part(taker.first().table);
-            boolean reserves = exclusive && promising < needed && !holdings.has(part, transaction);
-            if (claim.claim.selection.order.isEmpty()
-                    && holdings.wasHeldOutside(part)
-                    && ++outsiders > OUTSIDERS_IN_TURN) {
-                candidates.putOff(key);
-                continue;
-            }
             Holdings.State state =
-                    reserves ? holdings.reserve(part, transaction, candidates.scanned()) : Holdings.State.FREE;
-            if (state == Holdings.State.JUST_TAKEN || (state == Holdings.State.RESERVED && !exactOrder)) {
+                    exclusive ? holdings.state(part, transaction, candidates.scanned()) : Holdings.State.FREE;
+            if (state == Holdings.State.HELD || isOneOutsiderTooMany(part)) {
                 candidates.putOff(key);
-                continue;
-            }
-            keys.add(key);
-            if (state == Holdings.State.FREE) {
-                promising++;
-                reserved.addAll(reserves ? List.of(part) : List.of());
+            } else if (!keys.isEmpty() && choice.doubtful != (state == Holdings.State.DOUBTFUL)) {
+                candidates.unread(List.of(key), false);
+                break;
+            } else if (state == Holdings.State.DOUBTFUL) {
+                choice.doubtful = true;
+                keys.add(key);
+            } else if (!exclusive || keys.size() >= needed || holdings.has(part, transaction)) {
+                keys.add(key);
+            } else if (holdings.reserve(part, transaction, candidates.scanned())) {
+                choice.reserved.add(part);
+                keys.add(key);
+            } else {
+                candidates.putOff(key);
             }
         }
-        return keys;
+        return choice;
+    }
+
+    private boolean isOneOutsiderTooMany(Key key) {
+        return claim.claim.selection.order.isEmpty() && holdings.wasHeldOutside(key) && ++outsiders > OUTSIDERS_IN_TURN;
     }
 
     private void takeEvery(int needed, List<Row> rows) throws SQLException {

@@ -22,13 +22,15 @@ final class Scanner {
     private final Execution execution;
     private final ClaimStatements claim;
     private final Holdings holdings;
+    private final Pace pace;
     private final boolean scansOnce;
     private @Nullable SharedScan shared;
     private final int excluded;
     private int size;
 
     /** A claim that a second scan could mislead lists all of its candidates at once. */
-    Scanner(Execution execution, ClaimStatements claim, Holdings holdings, boolean scansOnce, int excluded) {
+    Scanner(Execution execution, ClaimStatements claim, Holdings holdings, Pace pace, boolean scansOnce, int excluded) {
+        this.pace = pace;
         this.excluded = excluded;
         this.execution = execution;
         this.claim = claim;
@@ -45,10 +47,9 @@ final class Scanner {
     /** Each page starts from the head of the queue again, since rows move while a claim runs. */
     Page next(int wanted) throws SQLException {
         boolean first = size == 0;
-        long least =
-                first ? (long) wanted + holdings.size() + excluded + SPARE : Math.max((long) size * GROWTH, wanted);
+        long least = first ? reach(wanted) : Math.max((long) size * GROWTH, wanted);
         size = (int) (scansOnce ? Amount.UNLIMITED : Math.min(least, Amount.UNLIMITED));
-        if (first && mayShare()) {
+        if (first && mayShare() && !(isExact() && pace.isDistant() && pace.findsRowsAtOnce())) {
             return shared().scan(execution, size, this::scan);
         }
         if (shared != null) {
@@ -57,10 +58,20 @@ final class Scanner {
         return scan(size);
     }
 
+    /** How many of the first eligible rows probably include so many free ones. */
+    long reach(int wanted) {
+        return (long) wanted + holdings.size() + excluded + SPARE;
+    }
+
+    private boolean isExact() {
+        return !claim.claim.selection.order.isEmpty() && execution.session.options.orderSlack.isZero();
+    }
+
     private Page scan(int rows) throws SQLException {
         long start = System.nanoTime();
         List<Key> keys =
                 execution.session.current(on -> execution.keys(on, claim.scan(), List.of(rows), claim.keyWidth()));
+        pace.scanned(System.nanoTime() - start);
         if (claim.tables.size() == 1
                 && !claim.tables.get(0).table.optional
                 && keys.stream().anyMatch(Key::hasNull)) {
@@ -84,7 +95,7 @@ final class Scanner {
 
     private SharedScan shared() {
         if (shared == null) {
-            shared = SharedScan.of(execution, claim, holdings);
+            shared = SharedScan.of(execution, claim, holdings, pace);
         }
         return shared;
     }

@@ -27,7 +27,9 @@ final class SharedScan {
     }
 
     private static final int MAX_GROUPS = 1000;
-    private static final int MAX_YIELDS = 2;
+    /** Beyond so many claims, a larger share saves less than the wait for it costs. */
+    private static final int QUORUM = 4;
+
     private static final int MAX_DEPTH = 4096;
     /** A scan that takes longer than this may be stuck, so a claim stops waiting and runs its own. */
     private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -45,6 +47,8 @@ final class SharedScan {
     private static final class Round {
         final List<Execution> members = new ArrayList<>();
         int rows;
+        int quorum;
+        volatile boolean gathered;
         volatile boolean mayStart;
         volatile boolean done;
         volatile @Nullable Page page;
@@ -64,6 +68,7 @@ final class SharedScan {
     }
 
     private final Holdings holdings;
+    private final Pace pace;
     private final long slackNanos;
     /** Whether the slack was asked for. If not, claims that do not overlap get exact key order. */
     private final boolean slackChosen;
@@ -74,13 +79,14 @@ final class SharedScan {
     /** How many more keys than its claims ask for a scan should list. */
     private final AtomicInteger depth = new AtomicInteger();
 
-    private SharedScan(Holdings holdings, long slackNanos, boolean slackChosen) {
+    private SharedScan(Holdings holdings, Pace pace, long slackNanos, boolean slackChosen) {
+        this.pace = pace;
         this.holdings = holdings;
         this.slackNanos = slackNanos;
         this.slackChosen = slackChosen;
     }
 
-    static SharedScan of(Execution execution, ClaimStatements claim, Holdings holdings) {
+    static SharedScan of(Execution execution, ClaimStatements claim, Holdings holdings, Pace pace) {
         long chosen = execution.session.options.orderSlack.toNanos();
         long slack = claim.claim.selection.order.isEmpty() ? Math.max(chosen, UNORDERED_SLACK_NANOS) : chosen;
         // With slack, a time bound that moves with the clock is no reason to scan again.
@@ -90,7 +96,7 @@ final class SharedScan {
                 .peers()
                 .shared(Groups.class, peers -> new Groups())
                 .scans
-                .get(key, unused -> new SharedScan(holdings, slack, chosen > 0));
+                .get(key, unused -> new SharedScan(holdings, pace, slack, chosen > 0));
     }
 
     /** Takes keys from the last scan, if it is young enough and no row has come back since. */
@@ -102,10 +108,7 @@ final class SharedScan {
                 || (!slackChosen && last.returns != holdings.returns())) {
             return null;
         }
-        List<Key> keys = new ArrayList<>();
-        for (Key key = last.keys.poll(); key != null; key = keys.size() < wanted ? last.keys.poll() : null) {
-            keys.add(key);
-        }
+        List<Key> keys = Candidates.drain(last.keys::poll, wanted);
         if (keys.isEmpty()) {
             leftovers = null;
             wasTooShort();
@@ -122,12 +125,20 @@ final class SharedScan {
     Page scan(Execution execution, int rows, Scan scan) throws SQLException {
         Round round;
         boolean leads;
+        Execution gatherer = null;
         synchronized (this) {
             leads = waiting == null;
             round = waiting == null ? new Round() : waiting;
             round.members.add(execution);
             round.rows = Math.min(Math.max(round.rows, rows), Integer.MAX_VALUE - 2 * MAX_DEPTH) + 1;
             waiting = round;
+            if (leads) {
+                round.quorum = Math.min(QUORUM, (holdings.size() + pace.running() + 1) / 2);
+            }
+            if (!round.gathered && round.members.size() >= round.quorum) {
+                round.gathered = true;
+                gatherer = round.mayStart ? round.members.get(0) : null;
+            }
             if (!scanning) {
                 scanning = true;
                 round.mayStart = true;
@@ -136,19 +147,21 @@ final class SharedScan {
         if (leads) {
             return lead(round, execution, scan);
         }
+        if (gatherer != null) {
+            gatherer.wake();
+        }
         Page page = execution.pause(2 * PATIENCE_NANOS, () -> round.done) ? round.page : null;
         // Only its own scan may end a claim short.
         return page == null ? scan.run(rows) : new Page(page.keys, false, page.scanned);
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the scheduler here.
     private Page lead(Round round, Execution execution, Scan scan) throws SQLException {
         try {
             boolean overlapped = !round.mayStart;
             execution.pause(PATIENCE_NANOS, () -> round.mayStart);
-            // On a machine that is busy, this lets the claims that are about to come join in.
-            for (int i = Math.min(MAX_YIELDS, holdings.size()); i > 0; i--) {
-                Thread.yield();
+            long patience = round.gathered || slackNanos > 0 ? 0 : pace.patienceForSharers();
+            if (patience > 0) {
+                pace.waited(execution.pause(patience, () -> round.gathered));
             }
             close(round);
             long returns = holdings.returns();

@@ -145,8 +145,10 @@ public final class Execution {
     /** Runs a change, and returns its count. */
     public int update(Connection on, Sql sql, List<?> arguments) throws SQLException {
         try (OwnStatements.Loan loan = borrow(on, sql, false)) {
-            loan.ran(run(loan.statement, sql, arguments));
-            return loan.statement.getUpdateCount();
+            // Before a plain execute, Connector/J asks the server whether the connection is read-only.
+            int count = run(loan.statement, sql, arguments, loan.statement::executeUpdate);
+            loan.ran(false);
+            return count;
         }
     }
 
@@ -156,6 +158,10 @@ public final class Execution {
 
     /** Binds and executes, and returns whether there is a result set. */
     public boolean run(PreparedStatement statement, Sql sql, List<?> arguments) throws SQLException {
+        return run(statement, sql, arguments, statement::execute);
+    }
+
+    private <T> T run(PreparedStatement statement, Sql sql, List<?> arguments, Work<T> execute) throws SQLException {
         new SlotBinder(statement, binds, arguments, this).bind(sql, 0);
         // MariaDB's driver would put its timer around the one that the statement already has.
         if (timeoutSeconds > 0 && !sql.text.startsWith("SET STATEMENT")) {
@@ -165,7 +171,7 @@ public final class Execution {
         running = statement;
         try {
             check();
-            return statement.execute();
+            return execute.run();
         } finally {
             running = null;
         }

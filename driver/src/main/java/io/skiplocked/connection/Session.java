@@ -258,6 +258,16 @@ public final class Session {
         }
     }
 
+    /** Runs a short change that no cancellation may interrupt, and returns its count. */
+    public int change(Sql sql, List<?> arguments) throws SQLException {
+        try (OwnStatements.Loan loan = statements.borrow(connection, sql, false, true)) {
+            new SlotBinder(loan.statement, Binds.NONE, arguments, null).bind(sql, 0);
+            int count = loan.statement.executeUpdate();
+            loan.ran(false);
+            return count;
+        }
+    }
+
     /** Must come before an ordinary statement is sent. */
     public void before(Ordinary statement) throws SQLException {
         transaction.before(statement);

@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which rows of one table this JVM's claims hold, so that its other claims need not ask the server.
@@ -26,12 +27,10 @@ public final class Holdings {
     public enum State {
         /** No other claim of this JVM has it. */
         FREE,
-        /** Another claim is about to try it, and may not get it. */
-        RESERVED,
-        /** Another claim took it an instant ago, or has just finished it. */
-        JUST_TAKEN,
+        /** Another claim is about to try it, had it an instant ago, or has just finished it. */
+        HELD,
         /** Another claim took it long enough ago that the server should be asked. */
-        TAKEN
+        DOUBTFUL
     }
 
     private static final long INSTANT_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
@@ -42,9 +41,7 @@ public final class Holdings {
     private final class Holder implements Hold {
         final Transaction transaction;
         final Set<Key> keys = ConcurrentHashMap.newKeySet();
-        /** Those of the keys that the server has yet to grant. */
-        final Set<Key> reserved = ConcurrentHashMap.newKeySet();
-
+        /** When the transaction was last known to be alive, or when it finished. */
         volatile long active = System.nanoTime();
 
         volatile boolean finished;
@@ -91,6 +88,8 @@ public final class Holdings {
             .expireAfterWrite(Duration.ofSeconds(10))
             .build();
 
+    private volatile int missedLately;
+
     private Holdings() {}
 
     static Holdings of(Peers peers, TableInfo table) {
@@ -99,28 +98,39 @@ public final class Holdings {
                 .computeIfAbsent(table.qualifiedName(), unused -> new Holdings());
     }
 
-    /** Reserves a row, if it is free, that a scan listed which began at the given time. */
-    public State reserve(Key key, Transaction transaction, long scanned) {
-        while (true) {
-            Holder holder = holders.get(key);
-            if (holder == null || (holder.finished && holder.active - scanned < 0)) {
-                Holder own = holder(transaction);
-                own.active = System.nanoTime();
-                own.reserved.add(key);
-                if (holder == null ? holders.putIfAbsent(key, own) == null : holders.replace(key, holder, own)) {
-                    own.add(key);
-                    return State.FREE;
-                }
-                own.reserved.remove(key);
-            } else if (holder.transaction == transaction && !holder.finished) {
-                return State.FREE;
-            } else if (System.nanoTime() - holder.active >= INSTANT_NANOS) {
-                return State.TAKEN;
-            } else {
-                // In this order, because a reservation that fails leaves the keys first.
-                return holder.reserved.contains(key) || !holder.keys.contains(key) ? State.RESERVED : State.JUST_TAKEN;
-            }
+    /** The state of a row that a scan listed which began at the given time. */
+    public State state(Key key, Transaction transaction, long scanned) {
+        return stateOf(holders.get(key), transaction, scanned);
+    }
+
+    private static State stateOf(@Nullable Holder holder, Transaction transaction, long scanned) {
+        if (holder == null) {
+            return State.FREE;
         }
+        boolean recent = System.nanoTime() - holder.active < INSTANT_NANOS;
+        if (holder.finished) {
+            return recent && holder.active - scanned >= 0 ? State.HELD : State.FREE;
+        }
+        if (holder.transaction == transaction) {
+            return State.FREE;
+        }
+        return recent ? State.HELD : State.DOUBTFUL;
+    }
+
+    /**
+     * Reserves a row, unless another claim has just done so. Others then pass over it, so the
+     * caller must try it next, and keep it if it is free.
+     */
+    public boolean reserve(Key key, Transaction transaction, long scanned) {
+        Holder own = holder(transaction);
+        own.active = System.nanoTime();
+        boolean reserved =
+                holders.compute(key, (same, last) -> stateOf(last, transaction, scanned) == State.FREE ? own : last)
+                        == own;
+        if (reserved) {
+            own.add(key);
+        }
+        return reserved;
     }
 
     private void forgetOld() {
@@ -142,11 +152,11 @@ public final class Holdings {
     /** Notes a row that the server has granted. */
     public void taken(Key key, Transaction transaction) {
         Holder own = holder(transaction);
+        own.active = System.nanoTime();
         if (!has(key, transaction)) {
             holders.put(key, own);
             own.add(key);
         }
-        own.reserved.remove(key);
     }
 
     /** Drops a reservation that came to nothing. */
@@ -154,7 +164,28 @@ public final class Holdings {
         Holder own = holder(transaction);
         holders.remove(key, own);
         held.addAndGet(own.keys.remove(key) ? -1 : 0);
-        own.reserved.remove(key);
+    }
+
+    /** Notes that the server has refused a doubtful row. */
+    public void stillHeld(Key key) {
+        Holder holder = holders.get(key);
+        if (holder != null && !holder.finished) {
+            holder.active = System.nanoTime();
+        }
+    }
+
+    /** Notes how many rows a claim tried in vain that this JVM took for free. */
+    public void missedInAll(int rows) {
+        int last = missedLately;
+        if (rows > 0 || last > 0) {
+            // It rises by steps, because one stalled claim also misses many.
+            missedLately = Math.max(Math.min(rows, 2 * last + 1), last - (last + 7) / 8);
+        }
+    }
+
+    /** About how many rows at the head of the queue other processes have. */
+    public int heldElsewhere() {
+        return missedLately;
     }
 
     public int size() {

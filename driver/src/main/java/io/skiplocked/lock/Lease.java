@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.security.SecureRandom;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One span's token: its entry is made with the first swap, renewed by the heartbeat, and deleted by the fence. */
@@ -112,7 +113,7 @@ final class Lease implements Hold {
     @Override
     public void beforeCommit() throws SQLException {
         heartbeat.remove(this);
-        if (token != 0 && LeaseTable.run(session.connection, entries.sql.delete, token) == 0) {
+        if (token != 0 && session.change(entries.sql.delete, List.of(token)) == 0) {
             throw lapsed();
         }
     }

@@ -18,11 +18,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Locks rows of one table for one claim: first the gate, if there is one, then the row lock. */
 public final class Locker {
     private static final int PATIENCE_MILLIS = 128;
+    private static final int HEAD_TRIES = 8;
 
     public final TableStatements table;
     public final Holdings holdings;
@@ -51,6 +53,48 @@ public final class Locker {
         this.rowLock = rowLock;
     }
 
+    public boolean hasGate() {
+        return gate != null;
+    }
+
+    /** Whether {@link #takeHead} can be used for so many rows. */
+    public boolean canTakeHead(int most) {
+        return gate == null
+                ? claim.canLockHead() && most <= ClaimStatements.MAX_KEYS
+                : gate instanceof MySqlGate
+                        && claim.canGateHead()
+                        && most == 1
+                        && !session.transaction.hasSomethingToLose();
+    }
+
+    /**
+     * Locks and reads the first free rows without a scan of its own. It may get too few: if more rows
+     * are held than its reach allows for, or if one is held outside.
+     */
+    public Attempt takeHead(int most, long reach, LongConsumer scanTime) throws SQLException {
+        long start = System.nanoTime();
+        if (gate == null) {
+            List<Row> rows =
+                    execution.rows(session.connection, claim.lockHead(), List.of(most, reach), table.keyWidth());
+            scanTime.accept(System.nanoTime() - start);
+            return new Attempt(settle(Row.keys(rows), rows), rows.size(), List.of());
+        }
+        for (int tries = 0; tries < HEAD_TRIES; tries++) {
+            List<Key> head = ((MySqlGate) gate).takeHead(claim);
+            if (tries == 0) {
+                scanTime.accept(System.nanoTime() - start);
+            }
+            if (head == null) {
+                break;
+            }
+            List<Row> rows = head.isEmpty() ? List.of() : settle(head, lock(head, true));
+            if (!rows.isEmpty() || head.stream().anyMatch(holdings::wasHeldOutside)) {
+                return new Attempt(rows, 1, without(head, Row.keys(rows)));
+            }
+        }
+        return new Attempt(List.of(), 0, List.of());
+    }
+
     /** Locks the first rows that are free and pass the table's own filter, and at most so many. */
     public Attempt take(List<Key> keys, int most, boolean withColumns) throws SQLException {
         List<Key> reached;
@@ -65,19 +109,25 @@ public final class Locker {
                     : gate.take(worthGating(keys, most), most);
             rows = reached.isEmpty() ? List.of() : Attempt.inOrder(lockPatiently(reached, withColumns), reached);
         }
-        List<Key> locked = Row.keys(rows);
+        List<Key> locked = Row.keys(settle(reached, rows));
+        int tried = reached.size() < most ? keys.size() : keys.indexOf(reached.get(reached.size() - 1)) + 1;
+        return new Attempt(rows, tried, without(keys.subList(0, tried), locked));
+    }
+
+    /** Tells the transaction and the gate which of the keys that passed the gate were locked. */
+    private List<Row> settle(List<Key> reached, List<Row> rows) throws SQLException {
         if (!rows.isEmpty()) {
             session.transaction.locked(table.table.info);
         }
         if (gate != null) {
+            List<Key> locked = Row.keys(rows);
             gate.locked(locked);
+            if (locked.size() != reached.size()) {
+                gate.giveBack(without(reached, locked));
+                metStaleKeys = true;
+            }
         }
-        if (gate != null && locked.size() != reached.size()) {
-            gate.giveBack(without(reached, locked));
-            metStaleKeys = true;
-        }
-        int tried = reached.size() < most ? keys.size() : keys.indexOf(reached.get(reached.size() - 1)) + 1;
-        return new Attempt(rows, tried, without(keys.subList(0, tried), locked));
+        return rows;
     }
 
     /**

@@ -39,7 +39,7 @@ public final class Lockers {
         } else if (strategy == Strategy.ADVISORY && !isShared(claim, session.database().target)) {
             gate = session.database() instanceof Sqlite
                     ? new SqliteGate(execution, info)
-                    : new MySqlGate(execution, info);
+                    : new MySqlGate(execution, table);
         }
         return new Locker(execution, claim, table, holdings, gate, rowLock);
     }

@@ -1,36 +1,68 @@
 package io.skiplocked.lock;
 
 import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.Key;
 import io.skiplocked.sql.claim.ClaimStatements;
-import io.skiplocked.sql.model.Sql;
-import io.skiplocked.sql.model.TableInfo;
+import io.skiplocked.sql.claim.NamedLocks;
+import io.skiplocked.sql.claim.TableStatements;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's named locks, on the application's own connection, so that they die with it. */
 final class MySqlGate extends NamedGate<String> {
-    /** GET_LOCK alone can raise a deadlock error, even with no wait. */
-    private static final String TRY = "IF(IS_FREE_LOCK(?), GET_LOCK(?, 0), 0)";
+    private static final String PREFIX = "skiplocked:";
 
-    private static final String LEFT = "@skiplocked_left";
-    private static final Sql TRY_ONE = Sql.withArguments("SELECT " + TRY, 2);
-    private static final Sql RELEASE_ONE = Sql.withArguments("DO RELEASE_LOCK(?)", 1);
+    private final TableStatements table;
+    private final String numberedPrefix;
 
-    MySqlGate(Execution execution, TableInfo table) {
-        super(execution, table);
+    MySqlGate(Execution execution, TableStatements table) {
+        super(execution);
+        this.table = table;
+        UUID digest = UUID.nameUUIDFromBytes(table.table.info.qualifiedName().getBytes(StandardCharsets.UTF_8));
+        this.numberedPrefix =
+                PREFIX + Long.toUnsignedString(digest.getLeastSignificantBits(), Character.MAX_RADIX) + ":";
     }
 
     @Override
-    String name(byte[] digest) {
-        ByteBuffer bytes = ByteBuffer.wrap(digest);
-        return "skiplocked:" + Long.toHexString(bytes.getLong()) + Long.toHexString(bytes.getLong());
+    String name(Key key) {
+        if (table.hasNumberedNames) {
+            return numberedPrefix + key.values().get(0);
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(key.digest(table.table.info));
+        return PREFIX + Long.toHexString(bytes.getLong()) + Long.toHexString(bytes.getLong());
+    }
+
+    /**
+     * Scans for the first row whose name is free, and tries that name, so that no other claim has
+     * time to finish the row in between. The transaction must hold no name yet.
+     *
+     * @return the row's key, no key if another claim was quicker, or null if no row is free
+     */
+    @Nullable
+    List<Key> takeHead(ClaimStatements claim) throws SQLException {
+        List<List<Key>> found;
+        try {
+            found = execution.list(
+                    execution.session.connection,
+                    claim.gateHead(),
+                    List.of(1, numberedPrefix),
+                    row -> "1".equals(tried(row.getString(2))) ? List.of(Key.read(row, 1, 1)) : List.of());
+        } catch (SQLException e) {
+            throw after(e, () -> execution.session.ask(NamedLocks.RELEASE_LAST, List.of()));
+        }
+        if (found.isEmpty()) {
+            return null;
+        }
+        found.get(0).forEach(this::took);
+        return found.get(0);
     }
 
     /** It runs outside the execution, because a cancelled statement would not say which locks it got. */
@@ -42,24 +74,25 @@ final class MySqlGate extends NamedGate<String> {
             twice.add(name);
             twice.add(name);
         }
-        String counted = "IF(" + LEFT + " > 0, CASE " + TRY + " WHEN 1 THEN (" + LEFT + " := " + LEFT
-                + " - 1) >= 0 WHEN 0 THEN 0 END, 0)";
-        Sql sql = names.size() == 1
-                ? TRY_ONE
-                : names.size() <= most
-                        ? outcomes("", TRY, names.size(), 2)
-                        : outcomes("LEFT(" + LEFT + " := " + most + ", 0), ", counted, names.size(), 2);
         try {
-            addTrue(execution.session.ask(sql, twice), names, locked);
+            addTrue(execution.session.ask(NamedLocks.tryFirst(most, names.size()), twice), names, locked);
         } catch (SQLException e) {
-            // Nothing says which of them it got, and a release of a lock that it lacks does no harm.
-            try {
-                unlock(names);
-            } catch (SQLException releasing) {
-                e.addSuppressed(releasing);
-            }
-            throw e;
+            throw after(e, () -> unlock(names));
         }
+    }
+
+    private interface Release {
+        void run() throws SQLException;
+    }
+
+    /** Nothing says which locks a failed try got, and a release of a lock that it lacks does no harm. */
+    private static SQLException after(SQLException failure, Release release) {
+        try {
+            release.run();
+        } catch (SQLException e) {
+            failure.addSuppressed(e);
+        }
+        return failure;
     }
 
     @Override
@@ -68,39 +101,31 @@ final class MySqlGate extends NamedGate<String> {
                 from < names.size() && !execution.session.connection.isClosed();
                 from += ClaimStatements.MAX_KEYS) {
             List<String> some = names.subList(from, Math.min(names.size(), from + ClaimStatements.MAX_KEYS));
-            execution.session.ask(
-                    some.size() == 1
-                            ? RELEASE_ONE
-                            : Sql.withArguments("DO " + repeat("RELEASE_LOCK(?)", some.size()), some.size()),
-                    some);
+            execution.session.ask(NamedLocks.release(some.size()), some);
         }
     }
 
     @Override
     Set<String> unlocked(List<String> names) throws SQLException {
         Set<String> free = new HashSet<>();
-        addTrue(execution.session.ask(outcomes("", "IS_FREE_LOCK(?)", names.size(), 1), names), names, free);
+        addTrue(execution.session.ask(NamedLocks.areFree(names.size()), names), names, free);
         return free;
     }
 
-    /** Selects one text, with a 1 or a 0 for each of so many tests. It is NULL if any of them fails. */
-    private static Sql outcomes(String first, String test, int tests, int markersEach) {
-        return Sql.withArguments("SELECT CONCAT(" + first + repeat(test, tests) + ") AS outcomes", tests * markersEach);
-    }
-
     private static void addTrue(@Nullable String outcomes, List<String> names, Set<String> into) throws SQLException {
-        if (outcomes == null) {
-            throw new SQLTransientException(
-                    "skiplocked: the server could not try a named lock. Run the claim again.", "HY000");
-        }
+        String each = tried(outcomes);
         for (int i = 0; i < names.size(); i++) {
-            if (outcomes.charAt(i) == '1') {
+            if (each.charAt(i) == '1') {
                 into.add(names.get(i));
             }
         }
     }
 
-    private static String repeat(String call, int times) {
-        return String.join(", ", Collections.nCopies(times, call));
+    private static String tried(@Nullable String outcomes) throws SQLException {
+        if (outcomes == null) {
+            throw new SQLTransientException(
+                    "skiplocked: the server could not try a named lock. Run the claim again.", "HY000");
+        }
+        return outcomes;
     }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toList;
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Hold;
 import io.skiplocked.connection.Key;
-import io.skiplocked.sql.model.TableInfo;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
-/** A gate whose locks are known by a digest of the key, and kept for the transaction in a set. */
+/** A gate whose locks are known by a name made from the key, and kept for the transaction in a set. */
 abstract class NamedGate<N> implements Gate {
     /** The names that a transaction has. Its targets free no rows at a savepoint, so there is one set. */
     private final class Names implements Hold {
@@ -33,15 +32,20 @@ abstract class NamedGate<N> implements Gate {
 
     final Execution execution;
 
-    private final TableInfo table;
     private final Map<Key, N> lastTaken = new HashMap<>();
 
-    NamedGate(Execution execution, TableInfo table) {
+    NamedGate(Execution execution) {
         this.execution = execution;
-        this.table = table;
     }
 
-    abstract N name(byte[] digest);
+    abstract N name(Key key);
+
+    /** Notes a key whose name was taken in some other way than by {@link #take}. */
+    final void took(Key key) {
+        N name = name(key);
+        held().add(name);
+        lastTaken.put(key, name);
+    }
 
     /** Locks the first free names, up to the limit, and adds each to the set as it is locked. */
     abstract void lock(List<N> names, int most, Set<N> locked) throws SQLException;
@@ -99,7 +103,7 @@ abstract class NamedGate<N> implements Gate {
 
     private List<N> names(List<Key> keys) {
         List<N> names = new ArrayList<>(keys.size());
-        keys.forEach(key -> names.add(name(key.digest(table))));
+        keys.forEach(key -> names.add(name(key)));
         return names;
     }
 

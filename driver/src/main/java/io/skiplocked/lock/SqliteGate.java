@@ -1,6 +1,7 @@
 package io.skiplocked.lock;
 
 import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.Key;
 import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.model.TableInfo;
 import java.nio.ByteBuffer;
@@ -12,15 +13,17 @@ import java.util.Set;
 /** One byte of a {@link LockFile} for each row of SQLite. */
 final class SqliteGate extends NamedGate<Long> {
     private final LockFile file;
+    private final TableInfo table;
 
     SqliteGate(Execution execution, TableInfo table) {
-        super(execution, table);
+        super(execution);
+        this.table = table;
         this.file = execution.session.peers().shared(LockFile.class, peers -> LockFile.of((Sqlite) peers.database));
     }
 
     @Override
-    Long name(byte[] digest) {
-        return ByteBuffer.wrap(digest).getLong() >>> 2;
+    Long name(Key key) {
+        return ByteBuffer.wrap(key.digest(table)).getLong() >>> 2;
     }
 
     @Override

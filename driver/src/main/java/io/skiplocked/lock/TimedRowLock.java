@@ -40,8 +40,10 @@ class TimedRowLock implements RowLock {
 
     @Override
     public List<Row> lock(Connection on, List<Key> keys, boolean withColumns) throws SQLException {
-        if (keys.size() > 1 && locksMany() && keys.stream().noneMatch(holdings::wasHeldOutside)) {
-            List<Row> all = attempt(on, keys, withColumns, FIRST_MILLIS + keys.size() / KEYS_PER_MILLI);
+        boolean together = keys.size() > 1 && locksMany() && keys.stream().noneMatch(holdings::wasHeldOutside);
+        // A second try costs less than going row by row after a timer that only load set off.
+        for (int millis = FIRST_MILLIS; together && millis <= FIRST_MILLIS * GROWTH; millis *= GROWTH) {
+            List<Row> all = attempt(on, keys, withColumns, millis + keys.size() / KEYS_PER_MILLI);
             if (all != null) {
                 return all;
             }

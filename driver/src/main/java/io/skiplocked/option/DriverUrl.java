@@ -84,6 +84,16 @@ public final class DriverUrl {
         return properties;
     }
 
+    /** The same for a side connection, whose few statements Connector/J would otherwise parse at every use. */
+    public Properties sideProperties() {
+        Properties properties = realProperties();
+        if (realUrl.startsWith("jdbc:mysql:")) {
+            properties.putIfAbsent("cachePrepStmts", "true");
+            properties.putIfAbsent("prepStmtCacheSqlLimit", "4096");
+        }
+        return properties;
+    }
+
     private static String decode(String value) throws SQLException {
         try {
             return URLDecoder.decode(value, StandardCharsets.UTF_8).trim();

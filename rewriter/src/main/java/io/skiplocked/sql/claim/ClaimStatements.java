@@ -35,8 +35,8 @@ public final class ClaimStatements implements Step {
     /** Null unless the claim changes its rows. */
     public final @Nullable ActionStatements action;
 
+    final Target target;
     private final Spellings spellings;
-    private final Target target;
     private final Keys keys;
     private final Sql scan;
 
@@ -88,6 +88,71 @@ public final class ClaimStatements implements Step {
         return scan;
     }
 
+    /** Whether {@link #lockHead} can be used. */
+    public boolean canLockHead() {
+        return hasPlainHead() && tables.get(0).canLockFirst() && target.has(Target.Feature.LOCK_OF_TABLES);
+    }
+
+    /** Whether {@link #gateHead} can be used. */
+    public boolean canGateHead() {
+        return hasPlainHead() && tables.get(0).hasNumberedNames;
+    }
+
+    private boolean hasPlainHead() {
+        return claim.is(Claim.Trait.SELF_CONTAINED)
+                && claim.windows.isEmpty()
+                && claim.locking.onConflict == Locking.OnConflict.SKIP
+                && tables.get(0).table.info.key() != null;
+    }
+
+    /**
+     * Selects the key of the first row whose named lock is free, and 1 if it could then take that lock.
+     * Its second argument is what the table's names begin with.
+     */
+    public Sql gateHead() {
+        return spellings.of(
+                () -> {
+                    String free = "IS_FREE_LOCK("
+                            + NamedLocks.name(keys.after(0, 0), keys.stored().get(0)) + ")";
+                    // The limit is in a derived table, so that no plan can try more than one name.
+                    return "SELECT " + Keys.LABEL + "0, "
+                            + NamedLocks.attemptNoting(NamedLocks.name(keys.after(0, 0), Keys.LABEL + 0)) + " FROM ("
+                            + select(keys.portable(), claim.selection, free) + target.limit("1", null)
+                            + ") skiplocked_head";
+                },
+                "gate");
+    }
+
+    /**
+     * Finds, locks and reads the first free rows. InnoDB would keep locks on the index entries that
+     * it skips and the rows that it sorts, so it joins a scan of as many rows as the second argument says.
+     */
+    public Sql lockHead() {
+        return spellings.of(
+                () -> (target.has(Target.Feature.INNODB)
+                                ? headByKey(tables.get(0).table)
+                                : select(selectList(), claim.selection, ""))
+                        + target.limit(keys.limit(), null)
+                        + target.tryLockClause(claim.locking.strength),
+                "head");
+    }
+
+    private String headByKey(ClaimedTable table) {
+        List<String> stored = keys.stored();
+        String match = IntStream.range(0, stored.size())
+                .mapToObj(part -> stored.get(part) + " = skiplocked_head." + Keys.LABEL + part)
+                .collect(joining(" AND "));
+        return "SELECT " + selectList() + " FROM (" + select(labelled(stored), claim.selection, "")
+                + target.limit(keys.after(0, 0), null) + ") skiplocked_head STRAIGHT_JOIN " + target.byKey(table)
+                + " WHERE " + match + Spellings.andChecked(claim.recheck);
+    }
+
+    private static String labelled(List<String> keyParts) {
+        return IntStream.range(0, keyParts.size())
+                .mapToObj(part -> keyParts.get(part) + " AS " + Keys.LABEL + part)
+                .collect(joining(", "));
+    }
+
     /** Selects those of the candidates that are still eligible, without locking. */
     public Sql check(int count) {
         return spellings.of(() -> byKey(keys.portable(), from(), count), "check", count);
@@ -119,19 +184,9 @@ public final class ClaimStatements implements Step {
 
     @Override
     public List<String> describe() {
-        List<Sql> statements = new ArrayList<>(List.of(scan));
-        boolean fused = claim.is(Claim.Trait.SELF_CONTAINED) && claim.locking.strength != Locking.Strength.NONE;
-        for (TableStatements table : target.rowLocks == Target.RowLocks.NONE ? List.<TableStatements>of() : tables) {
-            statements.addAll(table.table.locked ? List.of(table.describeLock(fused)) : List.of());
-        }
-        if (!fused || target.rowLocks == Target.RowLocks.NONE) {
-            statements.add(claim.action.kind == Action.Kind.SUMMARIZE ? summary(1) : read(1));
-        }
-        if (action != null) {
-            statements.add(action.change(1));
-            statements.addAll(claim.action.newColumns.isEmpty() ? List.of() : List.of(action.readBack(1)));
-        }
-        return statements.stream().map(statement -> statement.text).collect(toList());
+        return Outline.of(this).values().stream()
+                .map(statement -> statement.text)
+                .collect(toList());
     }
 
     private String selectList() {
@@ -166,10 +221,7 @@ public final class ClaimStatements implements Step {
                     && window.order.equals(claim.selection.order)) {
                 return select(keys.portable(), window, picked) + windowLimits.get(i);
             }
-            String columns = IntStream.range(0, stored.size())
-                    .mapToObj(part -> stored.get(part) + " AS " + Keys.LABEL + part)
-                    .collect(joining(", "));
-            picked = "(" + Nodes.commas(stored) + ") IN (SELECT * FROM (" + select(columns, window, picked)
+            picked = "(" + Nodes.commas(stored) + ") IN (SELECT * FROM (" + select(labelled(stored), window, picked)
                     + windowLimits.get(i) + ") skiplocked_window)";
         }
         return select(keys.portable(), claim.selection, picked) + target.limit(keys.limit(), null);

@@ -28,6 +28,8 @@ public final class TableStatements {
 
     /** Whether a statement that locks must name one key at a time, since its index holds every column. */
     public final boolean takesOneKey;
+    /** Whether the named lock of a row ends in its key. */
+    public final boolean hasNumberedNames;
 
     /**
      * InnoDB scans a small table's whole index, held rows and all, if that has every column that
@@ -55,6 +57,7 @@ public final class TableStatements {
                                 && !table.info.indexes.get(0).columns.contains(column))
                         .min(Comparator.comparing(column -> column.type != ValueType.INTEGER))
                         .orElse(null);
+        this.hasNumberedNames = ranges && NamedLocks.areNumbered(table.info);
         this.takesOneKey = ranges && outside == null;
         this.uncovered = ranges && outside != null
                 ? " AND CASE WHEN " + table.alias + "." + Neutral.name(outside.name) + " IS NULL THEN 1 ELSE 1 END = 1"

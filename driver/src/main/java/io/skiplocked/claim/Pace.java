@@ -1,0 +1,99 @@
+package io.skiplocked.claim;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.skiplocked.connection.Peers;
+import io.skiplocked.sql.claim.ClaimStatements;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * What one claim statement has cost lately, which decides the quickest way to run it. Every way
+ * gives the same rows, so races between claims that note their times do no harm.
+ */
+final class Pace {
+    /** A queue counts as busy after so many claims in a row got all that they asked for. */
+    private static final int BUSY_STREAK = 4;
+
+    /** After each wait in vain for others to share a scan, twice as many scans start at once, up to this. */
+    private static final int MAX_IMPATIENCE = 64;
+
+    private static final long MAX_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final long DISTANT_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+    private static final long UNKNOWN = TimeUnit.HOURS.toNanos(1);
+
+    private static final class ByStatement {
+        final Cache<ClaimStatements, Pace> paces =
+                Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
+    }
+
+    private final AtomicLong streak = new AtomicLong();
+    /** Load only ever adds time, so the quickest statement shows the round trip, and the quickest of late the scan. */
+    private volatile long roundTrip = UNKNOWN;
+
+    private volatile long scan = UNKNOWN;
+
+    private volatile long usualScan;
+    private volatile int nextImpatience;
+    private final AtomicInteger impatience = new AtomicInteger();
+    private final AtomicInteger running = new AtomicInteger();
+
+    private Pace() {}
+
+    static Pace of(Peers peers, ClaimStatements claim) {
+        return peers.shared(ByStatement.class, unused -> new ByStatement())
+                .paces
+                .get(claim, unused -> new Pace());
+    }
+
+    void scanned(long nanos) {
+        scan = Math.min(nanos, scan + scan / 32);
+        usualScan = (7 * usualScan + nanos) / 8;
+        locked(nanos);
+    }
+
+    void locked(long nanos) {
+        if (nanos < roundTrip) {
+            roundTrip = nanos;
+        }
+    }
+
+    void fetching() {
+        running.incrementAndGet();
+    }
+
+    /** How many claims are looking for rows now. */
+    int running() {
+        return running.get();
+    }
+
+    void fetched(boolean full) {
+        running.decrementAndGet();
+        streak.updateAndGet(claims -> full ? claims + 1 : 0);
+    }
+
+    /** Whether the queue is busy, and a scan costs little more than its round trip. */
+    boolean findsRowsAtOnce() {
+        return streak.get() >= BUSY_STREAK && scan < 2 * roundTrip + DISTANT_NANOS;
+    }
+
+    /** Whether the network costs more than the server's work, so that waiting to share a scan is a loss. */
+    boolean isDistant() {
+        return roundTrip > DISTANT_NANOS;
+    }
+
+    /** Where scans queue for a processor, a short wait for others to share one leaves none idle, and saves work. */
+    long patienceForSharers() {
+        boolean pays = impatience.getAndUpdate(scans -> Math.max(0, scans - 1)) == 0
+                && findsRowsAtOnce()
+                && usualScan > 2 * scan;
+        return pays ? Math.min(2 * usualScan, MAX_PATIENCE_NANOS) : 0;
+    }
+
+    void waited(boolean sharersCame) {
+        int scans = sharersCame ? 0 : nextImpatience;
+        impatience.set(scans);
+        nextImpatience = sharersCame ? 0 : Math.min(2 * scans + 1, MAX_IMPATIENCE);
+    }
+}
