@@ -3,11 +3,9 @@ package io.skiplocked.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.jr.ob.JSON;
-import io.skiplocked.sql.model.Claim;
-import io.skiplocked.sql.model.ClaimedTable;
 import io.skiplocked.sql.model.Plan;
 import io.skiplocked.sql.model.Refusal;
-import io.skiplocked.sql.model.Source;
+import io.skiplocked.sql.source.Sources;
 import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Lexer;
 import io.skiplocked.sql.text.Quoting;
@@ -21,6 +19,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -56,6 +55,8 @@ final class Check implements Callable<Integer> {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
+    private final MapperFile.Fragments fragments = new MapperFile.Fragments();
+
     private record Result(Path file, int line, Verdict verdict, List<String> notes) {}
 
     @Override
@@ -64,6 +65,11 @@ final class Check implements Callable<Integer> {
         try (Planning open = planning) {
             Target target = open.target();
             List<Path> files = files();
+            String server = open.server();
+            if (server != null && !json) {
+                command.commandLine().getOut().println("Server: " + server);
+            }
+            files.stream().filter(Check::isXml).forEach(fragments::add);
             for (int i = 0; i < files.size(); i++) {
                 progress("Checking file " + (i + 1) + " of " + files.size());
                 check(files.get(i), target, results);
@@ -94,13 +100,11 @@ final class Check implements Callable<Integer> {
     }
 
     private void check(Path file, Target target, List<Result> results) throws IOException {
-        Quoting quoting = planning.source == Source.TARGET
-                ? target.quoting()
-                : planning.source == Source.SQLSERVER ? Quoting.BRACKETS : Quoting.STANDARD;
+        Quoting quoting = Sources.quoting(planning.source, target);
         List<Located> statements;
         try {
-            statements = file.toString().matches("(?is).*\\.xml")
-                    ? MapperFile.statements(file)
+            statements = isXml(file)
+                    ? MapperFile.statements(file, fragments)
                     : SqlFile.statements(Files.readString(file), quoting);
         } catch (IOException | SQLException e) {
             String why = e instanceof CharacterCodingException ? "it is not UTF-8. Save it as UTF-8." : e.getMessage();
@@ -112,6 +116,10 @@ final class Check implements Callable<Integer> {
         }
     }
 
+    private static boolean isXml(Path file) {
+        return file.toString().toLowerCase(Locale.ROOT).endsWith(".xml");
+    }
+
     private Result judge(Path file, Located statement, Quoting quoting) throws IOException {
         try {
             if (Lexer.scan(statement.sql(), quoting).last().kind == Token.Kind.BROKEN) {
@@ -120,12 +128,7 @@ final class Check implements Callable<Integer> {
                         "Close it, or name the dialect with --source");
             }
             Plan plan = planning.plan(statement.sql());
-            for (Claim claim : Advice.claims(plan)) {
-                for (ClaimedTable table :
-                        claim.tables.stream().filter(each -> each.locked).toList()) {
-                    planning.strategy(table.info);
-                }
-            }
+            planning.strategies(plan);
             return new Result(
                     file,
                     statement.line(),

@@ -1,8 +1,9 @@
 package io.skiplocked.cli;
 
-import io.skiplocked.sql.model.Claim;
-import io.skiplocked.sql.model.ClaimedTable;
+import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.claim.Outline;
 import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.Step;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.SQLException;
@@ -41,21 +42,18 @@ final class Explain implements Callable<Integer> {
                     plan.reading.source.name().toLowerCase(Locale.ROOT), plan.reading.guessed ? " (guessed)" : "");
             out.printf(
                     "Target:   %s%n",
-                    offline
-                            ? open.target + " (offline: each table is assumed to have the key id)"
-                            : open.target().name);
+                    offline ? open.target + " (offline: each table is assumed to have the key id)" : open.server());
             out.printf("Verdict:  %s%n", Verdict.of(sql, plan));
-            for (Claim claim : Advice.claims(plan)) {
-                for (ClaimedTable table : claim.tables) {
-                    if (table.locked) {
-                        out.printf("Strategy: %s: %s%n", table.info.name, open.strategy(table.info));
-                    }
+            open.strategies(plan).forEach(strategy -> out.printf("Strategy: %s%n", strategy));
+            out.printf("%nRuns:%n");
+            for (Step step : plan.steps) {
+                if (step instanceof ClaimStatements claim) {
+                    Outline.of(claim)
+                            .forEach((purpose, statement) -> out.printf("  -- %s%n  %s%n", purpose, statement.text));
+                } else {
+                    step.describe().forEach(statement -> out.println("  " + statement));
                 }
             }
-            out.printf("%nRuns:%n");
-            plan.steps.stream()
-                    .flatMap(step -> step.describe().stream())
-                    .forEach(statement -> out.println("  " + statement));
             Advice.on(plan, !offline).forEach(advice -> out.printf("%nWarning: %s%n", advice));
         }
         return CommandLine.ExitCode.OK;

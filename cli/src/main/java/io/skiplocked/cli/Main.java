@@ -1,6 +1,8 @@
 package io.skiplocked.cli;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
 import java.util.concurrent.ExecutionException;
@@ -30,13 +32,16 @@ public final class Main {
         return new CommandLine(new Main())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((error, command, parsed) -> {
-                    Throwable cause = error instanceof ExecutionException ? error.getCause() : error;
+                    Throwable cause = error instanceof ExecutionException || error instanceof UncheckedIOException
+                            ? error.getCause()
+                            : error;
                     if (!(cause instanceof SQLException || cause instanceof IOException)) {
                         throw error;
                     }
                     String message = cause instanceof NoSuchFileException
                             ? "no such file: " + cause.getMessage()
-                            : String.valueOf(cause.getMessage());
+                            : (cause instanceof AccessDeniedException ? "no permission to read " : "")
+                                    + cause.getMessage();
                     command.getErr().println(message.startsWith("skiplocked: ") ? message : "skiplocked: " + message);
                     return CommandLine.ExitCode.SOFTWARE;
                 });

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,26 +35,53 @@ final class MapperFile extends DefaultHandler {
     private static final int MAX_DEPTH = 64;
     private static final int MAX_LENGTH = 1 << 22;
 
-    private record Element(String name, Map<String, String> attributes, int line, List<Object> children) {
+    private record Element(
+            String name, String namespace, Map<String, String> attributes, int line, List<Object> children) {
         String attribute(String attribute) {
             return attributes.getOrDefault(attribute, "");
         }
     }
 
+    /** The {@code sql} elements of all mappers, since one may include another's. */
+    static final class Fragments {
+        private final Map<String, Element> byFullName = new HashMap<>();
+
+        void add(Path file) {
+            try {
+                read(file, this).all.stream()
+                        .filter(element -> element.name().equals("sql"))
+                        .forEach(element ->
+                                byFullName.put(element.namespace() + "." + element.attribute("id"), element));
+            } catch (IOException reportedWhenTheFileIsChecked) {
+                // It has no fragments to offer.
+            }
+        }
+    }
+
+    private final Fragments fragments;
     private final Deque<Element> open = new ArrayDeque<>();
     private final List<Element> all = new ArrayList<>();
     private @Nullable Locator locator;
     private int rendered;
 
-    /** Any other XML file has none. */
-    static List<Located> statements(Path file) throws IOException {
-        MapperFile mapper = new MapperFile();
+    private MapperFile(Fragments fragments) {
+        this.fragments = fragments;
+    }
+
+    private static MapperFile read(Path file, Fragments fragments) throws IOException {
+        MapperFile mapper = new MapperFile(fragments);
         try (InputStream bytes = Files.newInputStream(file)) {
             SAXParserFactory.newInstance().newSAXParser().parse(bytes, mapper);
         } catch (SAXException | ParserConfigurationException e) {
             throw new IOException(
                     (e instanceof SAXParseException at ? "line " + at.getLineNumber() + ": " : "") + e.getMessage(), e);
         }
+        return mapper;
+    }
+
+    /** Any other XML file has none. */
+    static List<Located> statements(Path file, Fragments fragments) throws IOException {
+        MapperFile mapper = read(file, fragments);
         List<Located> statements = new ArrayList<>();
         for (Element element : mapper.all.get(0).name().equals("mapper") ? mapper.all : List.<Element>of()) {
             if (STATEMENTS.contains(element.name())) {
@@ -104,12 +132,12 @@ final class MapperFile extends DefaultHandler {
 
     private Element fragment(Element include) throws IOException {
         String id = include.attribute("refid");
-        return all.stream()
-                .filter(element -> element.name().equals("sql")
-                        && element.attribute("id").equals(id.substring(id.lastIndexOf('.') + 1)))
-                .findFirst()
-                .orElseThrow(() ->
-                        new IOException("line " + include.line() + ": the fragment " + id + " is not in this file"));
+        Element fragment = fragments.byFullName.get(id.contains(".") ? id : include.namespace() + "." + id);
+        if (fragment == null) {
+            throw new IOException("line " + include.line() + ": the fragment " + id
+                    + " is in none of these files. Check its mapper too.");
+        }
+        return fragment;
     }
 
     private static String trimmed(String sql, String prefix, String leading, String trailing, String suffix) {
@@ -142,7 +170,11 @@ final class MapperFile extends DefaultHandler {
         Map<String, String> values = IntStream.range(0, attributes.getLength())
                 .boxed()
                 .collect(Collectors.toMap(attributes::getQName, attributes::getValue));
-        Element element = new Element(name, values, requireNonNull(locator).getLineNumber(), new ArrayList<>());
+        String namespace = open.isEmpty()
+                ? values.getOrDefault("namespace", "")
+                : open.element().namespace();
+        Element element =
+                new Element(name, namespace, values, requireNonNull(locator).getLineNumber(), new ArrayList<>());
         if (!open.isEmpty()) {
             open.element().children().add(element);
         }

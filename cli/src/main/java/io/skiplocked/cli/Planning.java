@@ -1,13 +1,17 @@
 package io.skiplocked.cli;
 
 import io.skiplocked.connection.Session;
+import io.skiplocked.database.Database;
 import io.skiplocked.lock.LeaseSetup;
 import io.skiplocked.lock.Lockers;
 import io.skiplocked.option.Strategy;
 import io.skiplocked.sql.Planner;
+import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.model.ClaimedTable;
 import io.skiplocked.sql.model.Plan;
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Source;
+import io.skiplocked.sql.model.Step;
 import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.target.H2Target;
 import io.skiplocked.sql.target.MySqlTarget;
@@ -17,6 +21,7 @@ import io.skiplocked.sql.target.Target;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +49,7 @@ final class Planning implements AutoCloseable {
             "h2",
             new H2Target(),
             "sqlite",
-            new SqliteTarget()));
+            new SqliteTarget(46)));
 
     @Mixin
     Login login = new Login();
@@ -97,8 +102,41 @@ final class Planning implements AutoCloseable {
                 : new Planner(target(), source, false).plan(sql, new AssumedCatalog(sql, target()), Set.of());
     }
 
-    /** How a table's rows are locked and why, or the refusal that its claim would meet. */
-    String strategy(TableInfo table) throws SQLException, IOException {
+    /** For each table that a plan claims from, how its rows are locked and why. It throws what the claim would. */
+    List<String> strategies(Plan plan) throws SQLException, IOException {
+        Session session = session();
+        List<String> strategies = new ArrayList<>();
+        for (Step step : plan.steps) {
+            if (step instanceof ClaimStatements claim
+                    && (session == null || !Lockers.needsNoGate(claim, session.database()))) {
+                for (ClaimedTable table :
+                        claim.claim.tables.stream().filter(each -> each.locked).toList()) {
+                    strategies.add(table.info.name + ": " + strategy(table.info));
+                }
+            }
+        }
+        return strategies;
+    }
+
+    /** What matters about the server, in a line; null when planning offline. */
+    @Nullable
+    String server() throws SQLException, IOException {
+        Session session = session();
+        if (session == null) {
+            return null;
+        }
+        Database database = session.database();
+        List<String> facts = new ArrayList<>(List.of(
+                database.target.name + " " + session.connection.getMetaData().getDatabaseProductVersion()));
+        facts.addAll(database.settings());
+        facts.add(
+                database.needsLease() == null
+                        ? "one server's locks suffice"
+                        : "claims need a lease, because " + database.needsLease());
+        return String.join("; ", facts);
+    }
+
+    private String strategy(TableInfo table) throws SQLException, IOException {
         Session session = session();
         Target.RowLocks locks = target().rowLocks;
         Strategy strategy = session != null
@@ -126,7 +164,7 @@ final class Planning implements AutoCloseable {
                         + (locks == Target.RowLocks.TIMED
                                 ? ", because this " + target().name + " has no SKIP LOCKED"
                                 : "")
-                        + ". Before each row lock runs SELECT IF(IS_FREE_LOCK(?), GET_LOCK(?, 0), 0), and after the transaction DO RELEASE_LOCK(?).";
+                        + ". Each row gets a named lock before its row lock.";
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.skiplocked.cli;
 
 import io.skiplocked.sql.model.Control;
-import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
 import java.util.Locale;
 
@@ -16,10 +15,10 @@ enum Verdict {
         if (!Advice.claims(plan).isEmpty()) {
             return CLAIM;
         }
-        boolean same = plan.steps.stream()
-                .allMatch(step -> step instanceof Control
-                        || (step instanceof Ordinary ordinary && sql.contains(ordinary.sql.text)));
-        return same && !plan.steps.isEmpty() ? UNCHANGED : TRANSLATED;
+        boolean endsTransaction = plan.steps.size() == 1
+                && plan.steps.get(0) instanceof Control control
+                && (control.kind == Control.Kind.COMMIT || control.kind == Control.Kind.ROLLBACK);
+        return endsTransaction || plan.isAsTyped(sql) ? UNCHANGED : TRANSLATED;
     }
 
     @Override

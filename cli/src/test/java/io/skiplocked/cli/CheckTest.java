@@ -70,6 +70,17 @@ class CheckTest {
     }
 
     @Test
+    void aMapperMayIncludeAnothersFragmentAndACutStatementIsNotUnchanged() throws IOException {
+        Files.writeString(folder.resolve("A.xml"), """
+                <mapper namespace="app.A"><sql id="tail"/>
+                <update id="drop">DROP TABLE jobs <include refid="app.B.tail"/></update></mapper>
+                """);
+        Files.writeString(folder.resolve("B.xml"), "<mapper namespace='app.B'><sql id='tail'>PURGE</sql></mapper>");
+        assertThat(run("check", folder.toString())).isZero();
+        assertThat(output.toString()).contains("A.xml:2: translated");
+    }
+
+    @Test
     void explainShowsTheStatementsAndAMissingIndex() throws SQLException {
         String url = "jdbc:sqlite:" + folder.resolve("app.db");
         try (Connection connection = DriverManager.getConnection(url)) {
@@ -78,7 +89,12 @@ class CheckTest {
         String claim = "SELECT id FROM jobs WHERE state = 'R' ORDER BY due FOR UPDATE SKIP LOCKED";
         assertThat(run("explain", claim) + run("explain", "--url", url, claim)).isZero();
         assertThat(output.toString())
-                .contains("advisory", "MAX_EXECUTION_TIME", "CREATE INDEX jobs_claims ON jobs (state, due);");
+                .contains(
+                        "advisory",
+                        "GET_LOCK",
+                        "MAX_EXECUTION_TIME",
+                        "RELEASE_LOCK",
+                        "CREATE INDEX jobs_claims ON jobs (state, due);");
     }
 
     @Test

@@ -184,7 +184,7 @@ final class Arrivals implements Peers.Closing {
                 .mapToObj(i -> "SELECT " + i + ", s.* FROM ("
                         + groups.get(i).get(0).claim.scan().text + ") s")
                 .collect(joining(" UNION ALL "));
-        try (PreparedStatement statement = side.prepareStatement(union)) {
+        try (PreparedStatement statement = Queries.prepare(side, union)) {
             int bound = 0;
             for (List<Waiter> group : groups) {
                 Waiter first = group.get(0);

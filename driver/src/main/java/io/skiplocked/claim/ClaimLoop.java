@@ -23,6 +23,9 @@ final class ClaimLoop {
     private static final int WIDENING = 4;
     /** So few workers in one JVM seldom share a scan. */
     private static final int FEW = 2;
+
+    /** Behind a gate, a shared list goes stale as other processes work. It pays only when each scan would pass over more rows than this. */
+    private static final int CROWD = 40;
     /** So many rows that were lately held outside are tried in turn; an unordered claim puts off the rest. */
     private static final int OUTSIDERS_IN_TURN = 4;
 
@@ -145,7 +148,7 @@ final class ClaimLoop {
     }
 
     /**
-     * Whether a statement that both scans and takes is the quicker way. With native locks it is more
+     * Whether a statement that both scans and takes is the quicker way. It is more
      * work for the server than a share of a scan, so it pays when few would share, or the server is far away.
      */
     private boolean takesHead(int wanted) throws SQLException {
@@ -154,7 +157,11 @@ final class ClaimLoop {
                 && pace.findsRowsAtOnce()
                 && taker.first().canTakeHead(wanted)
                 && execution.session.sight() == Database.Sight.NEWEST
-                && (taker.first().hasGate() || pace.isDistant() || pace.running() + holdings.size() / wanted <= FEW);
+                && (pace.isDistant() || fewWouldShare());
+    }
+
+    private boolean fewWouldShare() {
+        return pace.running() + holdings.holders() <= (taker.first().hasGate() ? CROWD : FEW);
     }
 
     /** The keys of one try. */

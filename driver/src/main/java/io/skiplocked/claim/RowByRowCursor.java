@@ -9,7 +9,6 @@ import io.skiplocked.connection.Span;
 import io.skiplocked.connection.Transaction;
 import io.skiplocked.connection.Work;
 import io.skiplocked.database.Database;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.TableStatements;
 import io.skiplocked.sql.model.Action;
@@ -70,7 +69,7 @@ final class RowByRowCursor implements Cursor {
         boolean readsSnapshot = claim.claim.locking.strength == Locking.Strength.NONE
                 && session.sight() == Database.Sight.STALE
                 && transaction.isOpen()
-                && !(session.database() instanceof Sqlite);
+                && !session.database().hasOneWriter();
         if (stream && (readsSnapshot || session.sight() == Database.Sight.SNAPSHOT)) {
             throw Refusal.of(
                     "a stream would never see new rows in the snapshot of this isolation level", "Use READ COMMITTED");

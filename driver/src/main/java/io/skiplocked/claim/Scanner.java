@@ -6,6 +6,7 @@ import io.skiplocked.connection.Session;
 import io.skiplocked.database.Database;
 import io.skiplocked.lock.Holdings;
 import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.claim.TableStatements;
 import io.skiplocked.sql.model.Amount;
 import io.skiplocked.sql.model.Claim;
 import io.skiplocked.sql.model.Locking;
@@ -72,14 +73,22 @@ final class Scanner {
         List<Key> keys =
                 execution.session.current(on -> execution.keys(on, claim.scan(), List.of(rows), claim.keyWidth()));
         pace.scanned(System.nanoTime() - start);
-        if (claim.tables.size() == 1
-                && !claim.tables.get(0).table.optional
-                && keys.stream().anyMatch(Key::hasNull)) {
-            throw Refusal.of(
-                    "a row of " + claim.tables.get(0).table.info.name + " has NULL in its primary key",
-                    "Give it a key");
+        for (TableStatements table : claim.tables) {
+            requireKeys(table, keys);
         }
         return new Page(keys, keys.size() < rows, start);
+    }
+
+    /** A row that cannot be found again by its key would look held for ever. */
+    private void requireKeys(TableStatements table, List<Key> keys) throws SQLException {
+        for (Key key : table.table.optional ? List.<Key>of() : keys) {
+            if (key.part(table).hasNull()) {
+                throw Refusal.of(
+                        "a row of " + table.table.info.name
+                                + " has a key that is NULL, or a TIMESTAMP in an hour that the session's time zone repeats",
+                        "Give it a key, or give the session a fixed time zone such as +00:00");
+            }
+        }
     }
 
     private boolean mayShare() throws SQLException {

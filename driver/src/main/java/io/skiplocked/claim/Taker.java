@@ -9,7 +9,6 @@ import io.skiplocked.connection.Savepoints;
 import io.skiplocked.connection.Session;
 import io.skiplocked.connection.Work;
 import io.skiplocked.database.Database;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.lock.Attempt;
 import io.skiplocked.lock.Locker;
 import io.skiplocked.lock.Lockers;
@@ -91,7 +90,7 @@ final class Taker {
      */
     List<Row> readUnlocked(Sql query, List<?> arguments, int keyWidth) throws SQLException {
         Work.On<List<Row>> read = on -> execution.rows(on, query, arguments, keyWidth);
-        return session.database() instanceof Sqlite ? session.current(read) : read.run(session.connection);
+        return session.database().hasOneWriter() ? session.current(read) : read.run(session.connection);
     }
 
     /** The candidates that are not held, or all of them if the claim does not ask. */

@@ -28,6 +28,11 @@ class Boundaries {
         return false;
     }
 
+    /** Whether the database has rolled back by itself, though its last error does not say so. */
+    boolean wasRolledBack() {
+        return false;
+    }
+
     void rollback() throws SQLException {
         real.rollback();
     }

@@ -1,8 +1,9 @@
 package io.skiplocked.connection;
 
+import static java.util.Objects.requireNonNull;
+
 import io.skiplocked.database.Queries;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
+import io.skiplocked.sql.model.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -16,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class CopiedRow implements Row {
     private final Key key;
-    private final Connection connection;
-    private final String select;
+    private final OwnStatements statements;
+    private final Sql select;
     private final List<@Nullable Object> values;
-    private @Nullable PreparedStatement statement;
+    private OwnStatements.@Nullable Loan statement;
 
-    private CopiedRow(Key key, Connection connection, String select, List<@Nullable Object> values) {
+    private CopiedRow(Key key, OwnStatements statements, Sql select, List<@Nullable Object> values) {
         this.key = key;
-        this.connection = connection;
+        this.statements = statements;
         this.select = select;
         this.values = values;
     }
@@ -37,13 +38,14 @@ final class CopiedRow implements Row {
                 select.add("? AS "
                         + session.database().target.quote(result.getMetaData().getColumnLabel(i)));
             }
+            Sql replay = new Sql(select.toString(), List.of());
             return Queries.all(result, row -> {
                 List<@Nullable Object> values = new ArrayList<>(columns);
                 for (int i = 1; i <= columns; i++) {
                     values.add(row.getObject(i));
                 }
                 return new CopiedRow(
-                        Key.read(row, columns - keyWidth + 1, keyWidth), session.connection, select.toString(), values);
+                        Key.read(row, columns - keyWidth + 1, keyWidth), session.statements, replay, values);
             });
         }
     }
@@ -56,12 +58,12 @@ final class CopiedRow implements Row {
     @Override
     public ResultSet open() throws SQLException {
         close();
-        PreparedStatement replay = connection.prepareStatement(select);
+        OwnStatements.Loan replay = statements.borrow(statements.own, select, false, true);
         statement = replay;
         for (int i = 0; i < values.size(); i++) {
-            replay.setObject(i + 1, values.get(i));
+            replay.statement.setObject(i + 1, values.get(i));
         }
-        ResultSet result = replay.executeQuery();
+        ResultSet result = requireNonNull(replay.ran(replay.statement.execute()));
         result.next();
         return result;
     }

@@ -3,7 +3,6 @@ package io.skiplocked.connection;
 import static java.util.Objects.requireNonNull;
 
 import io.skiplocked.database.Queries;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.model.SequenceName;
 import io.skiplocked.sql.model.Slot;
 import io.skiplocked.sql.model.Sql;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** One execution of an application's statement: its binds, its deadline and its cancellation. */
 public final class Execution {
     /** The SQLState of a statement that was cancelled or timed out. */
-    public static final String CANCELLED = "57014";
+    static final String CANCELLED = "57014";
 
     private static final int ORACLE_CANCELLED = 1013;
     /** How often a wait looks whether its connection was closed. */
@@ -131,7 +130,7 @@ public final class Execution {
 
     /** Runs a query whose last columns are a key. The caller closes the rows. */
     public List<Row> rows(Connection on, Sql sql, List<?> arguments, int keyWidth) throws SQLException {
-        boolean copies = session.database() instanceof Sqlite;
+        boolean copies = session.database().hasOneWriter();
         OwnStatements.Loan loan = borrow(on, sql, !copies);
         try {
             ResultSet result = requireNonNull(loan.ran(run(loan.statement, sql, arguments)));
@@ -153,7 +152,11 @@ public final class Execution {
     }
 
     private OwnStatements.Loan borrow(Connection on, Sql sql, boolean scrolls) throws SQLException {
-        return session.statements.borrow(on, sql, scrolls, timeoutSeconds == 0);
+        OwnStatements side =
+                on == session.connection ? null : session.peers().readers.statementsOf(on);
+        return side == null
+                ? session.statements.borrow(on, sql, scrolls, timeoutSeconds == 0)
+                : side.borrow(side.own, sql, scrolls, timeoutSeconds == 0);
     }
 
     /** Binds and executes, and returns whether there is a result set. */
@@ -164,9 +167,11 @@ public final class Execution {
     private <T> T run(PreparedStatement statement, Sql sql, List<?> arguments, Work<T> execute) throws SQLException {
         new SlotBinder(statement, binds, arguments, this).bind(sql, 0);
         // MariaDB's driver would put its timer around the one that the statement already has.
-        if (timeoutSeconds > 0 && !sql.text.startsWith("SET STATEMENT")) {
-            statement.setQueryTimeout(
-                    (int) Math.max(1, TimeUnit.NANOSECONDS.toSeconds(deadline - System.nanoTime() - 1) + 1));
+        int seconds = timeoutSeconds > 0 && !sql.text.startsWith("SET STATEMENT")
+                ? (int) Math.max(1, TimeUnit.NANOSECONDS.toSeconds(deadline - System.nanoTime() - 1) + 1)
+                : 0;
+        if (seconds > 0) {
+            statement.setQueryTimeout(seconds);
         }
         running = statement;
         try {
@@ -174,6 +179,10 @@ public final class Execution {
             return execute.run();
         } finally {
             running = null;
+            // H2 keeps one timeout for the whole connection.
+            if (seconds > 0 && seconds < timeoutSeconds && !statement.isClosed()) {
+                statement.setQueryTimeout(timeoutSeconds);
+            }
         }
     }
 

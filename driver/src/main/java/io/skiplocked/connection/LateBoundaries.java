@@ -1,9 +1,10 @@
 package io.skiplocked.connection;
 
 import io.skiplocked.database.Queries;
-import java.sql.Connection;
+import io.skiplocked.sql.model.Sql;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,12 +12,17 @@ import org.jspecify.annotations.Nullable;
  * read could never write after another worker had committed.
  */
 final class LateBoundaries extends Boundaries {
+    private static final Sql BEGIN = new Sql("BEGIN IMMEDIATE", List.of());
+    private static final Sql COMMIT = new Sql("COMMIT", List.of());
+
+    private final OwnStatements statements;
     private boolean autoCommit = true;
     private boolean begun;
     private int savepoints;
 
-    LateBoundaries(Connection real) {
-        super(real);
+    LateBoundaries(OwnStatements statements) {
+        super(statements.own);
+        this.statements = statements;
     }
 
     @Override
@@ -30,7 +36,7 @@ final class LateBoundaries extends Boundaries {
     @Override
     void beforeWrite() throws SQLException {
         if (!autoCommit && !begun) {
-            Queries.run(real, "BEGIN IMMEDIATE");
+            statements.change(BEGIN, List.of());
             begun = true;
         }
     }
@@ -38,7 +44,7 @@ final class LateBoundaries extends Boundaries {
     @Override
     void commit() throws SQLException {
         if (begun) {
-            Queries.run(real, "COMMIT");
+            statements.change(COMMIT, List.of());
             begun = false;
         }
     }
@@ -46,6 +52,19 @@ final class LateBoundaries extends Boundaries {
     @Override
     boolean survivesFailedCommit() {
         return true;
+    }
+
+    /** An interrupt, a full disk or OR ROLLBACK can do that. Only BEGIN tells, by failing inside a transaction. */
+    @Override
+    boolean wasRolledBack() {
+        try {
+            if (begun) {
+                Queries.run(real, "BEGIN");
+            }
+            return begun;
+        } catch (SQLException stillOpen) {
+            return false;
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.skiplocked.connection;
 
+import io.skiplocked.database.Queries;
 import io.skiplocked.sql.model.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -12,7 +13,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** The driver's own statements on an application's connection, prepared once and lent out. */
+/** The driver's own statements on one connection, prepared once and lent out. */
 final class OwnStatements {
     private static final int MOST = 64;
 
@@ -50,7 +51,7 @@ final class OwnStatements {
         }
     }
 
-    private final Connection own;
+    final Connection own;
     /** The least recently used first. */
     private final Map<String, PreparedStatement> idle = new LinkedHashMap<>();
 
@@ -60,7 +61,7 @@ final class OwnStatements {
         this.own = own;
     }
 
-    /** A statement of a side connection, or one that gets a timeout, is not kept. */
+    /** A statement of another connection, or one that gets a timeout, is not kept. */
     Loan borrow(Connection on, Sql sql, boolean scrolls, boolean keep) throws SQLException {
         boolean kept = keep && on == own;
         PreparedStatement statement = kept ? take(sql) : null;
@@ -69,11 +70,31 @@ final class OwnStatements {
             statement = null;
         }
         if (statement == null) {
-            statement = scrolls
-                    ? on.prepareStatement(sql.text, ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY)
-                    : on.prepareStatement(sql.text);
+            statement = Queries.unlimited(
+                    scrolls
+                            ? on.prepareStatement(
+                                    sql.text, ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY)
+                            : on.prepareStatement(sql.text));
         }
         return new Loan(statement, kept ? sql : null);
+    }
+
+    @Nullable
+    String ask(Sql sql, List<?> arguments) throws SQLException {
+        try (Loan loan = borrow(own, sql, false, true)) {
+            new SlotBinder(loan.statement, Binds.NONE, arguments, null).bind(sql, 0);
+            ResultSet result = loan.ran(loan.statement.execute());
+            return result != null && result.next() ? result.getString(1) : null;
+        }
+    }
+
+    int change(Sql sql, List<?> arguments) throws SQLException {
+        try (Loan loan = borrow(own, sql, false, true)) {
+            new SlotBinder(loan.statement, Binds.NONE, arguments, null).bind(sql, 0);
+            int count = loan.statement.executeUpdate();
+            loan.ran(false);
+            return count;
+        }
     }
 
     /** A statement keeps the schema that was in use when it was prepared. */

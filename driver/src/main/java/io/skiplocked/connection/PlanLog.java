@@ -13,7 +13,7 @@ final class PlanLog {
     private PlanLog() {}
 
     static void write(System.Logger log, String sql, Plan plan, Target target) throws SQLException {
-        if (plan.direct != null && plan.direct.sql.text.equals(sql)) {
+        if (plan.isAsTyped(sql)) {
             return;
         }
         StringJoiner steps = new StringJoiner("; ");

@@ -1,6 +1,6 @@
 package io.skiplocked.connection;
 
-import io.skiplocked.database.Database;
+import io.skiplocked.database.Failure;
 import io.skiplocked.database.Queries;
 import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.target.Target;
@@ -13,12 +13,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A transaction's savepoints, and which of its claims each would undo. */
 public final class Savepoints {
+    private static final String ROUTINE = "SAVEPOINT skiplocked_routine";
+
     private static final class Mark {
         final Savepoint savepoint;
         final @Nullable String name;
+        /** Whether a rollback to it frees the rows claimed since. */
+        final boolean frees;
+
         final @Nullable Span before;
 
-        Mark(Savepoint savepoint, @Nullable String name, @Nullable Span before) {
+        Mark(Savepoint savepoint, @Nullable String name, boolean frees, @Nullable Span before) {
+            this.frees = frees;
             this.savepoint = savepoint;
             this.name = name;
             this.before = before;
@@ -28,6 +34,8 @@ public final class Savepoints {
     private final Session session;
     private final Transaction transaction;
     private final List<Mark> marks = new ArrayList<>();
+    private boolean enlisted;
+    private boolean inRoutine;
 
     Savepoints(Session session, Transaction transaction) {
         this.session = session;
@@ -36,14 +44,20 @@ public final class Savepoints {
 
     public Savepoint set(@Nullable String name) throws SQLException {
         transaction.requireOpen("set a savepoint");
-        Database database = session.database();
-        if (database.target.has(Target.Feature.INNODB) && !transaction.hasSomethingToLose()) {
+        if (onInnoDb() && !transaction.hasSomethingToLose()) {
             enlistInnoDb();
         }
+        // After statements that named no table, it is too late to enlist InnoDB, and unknown if it has joined.
+        boolean frees =
+                session.database().savepointsFreeRows() || (onInnoDb() && !enlisted && !transaction.hasTouchedAny());
         Savepoint savepoint = transaction.boundaries.savepoint(name);
         transaction.advance(Transaction.Progress.SET_UP);
-        marks.add(new Mark(savepoint, name, database.savepointsFreeRows() ? transaction.spans.split() : null));
+        marks.add(new Mark(savepoint, name, frees, frees ? transaction.spans.split() : null));
         return savepoint;
+    }
+
+    private boolean onInnoDb() {
+        return session.database().target.has(Target.Feature.INNODB);
     }
 
     /**
@@ -53,14 +67,42 @@ public final class Savepoints {
     private void enlistInnoDb() throws SQLException {
         Queries.run(session.connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
         transaction.advance(Transaction.Progress.READ);
+        enlisted = true;
+    }
+
+    /** MySQL's procedures may commit or roll back without a word, and only a savepoint that is gone shows it. */
+    void beforeRoutine() throws SQLException {
+        if (onInnoDb()) {
+            Queries.run(session.connection, ROUTINE);
+            inRoutine = true;
+        }
+    }
+
+    void afterRoutine() {
+        try {
+            if (inRoutine) {
+                inRoutine = false;
+                Queries.run(session.connection, "RELEASE " + ROUTINE);
+            }
+        } catch (SQLException e) {
+            // Any other error will meet the application's next call too.
+            if (session.database().classify(e) == Failure.NO_SAVEPOINT) {
+                transaction.spans.endAfter(null, false);
+                transaction.forgetTables();
+                clear();
+            }
+        }
     }
 
     public void rollbackTo(Savepoint savepoint) throws SQLException {
         int index = indexOf(savepoint);
         transaction.boundaries.rollback(savepoint);
         marks.subList(index + 1, marks.size()).clear();
-        if (session.database().savepointsFreeRows()) {
+        if (marks.get(index).frees) {
             transaction.spans.endAfter(marks.get(index).before, false);
+            if (onInnoDb()) {
+                transaction.forgetTables();
+            }
         }
     }
 
@@ -126,6 +168,7 @@ public final class Savepoints {
 
     void clear() {
         marks.clear();
+        enlisted = false;
     }
 
     private int indexOf(Savepoint savepoint) throws SQLException {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.skiplocked.database.Database;
 import io.skiplocked.database.Failure;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.option.Options;
 import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.model.Effect;
@@ -18,7 +17,6 @@ import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.target.Target;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTransactionRollbackException;
@@ -65,7 +63,7 @@ public final class Session {
         this.options = endpoint.options;
         this.peers = endpoint.peers(database);
         this.transaction = new Transaction(
-                this, database instanceof Sqlite ? new LateBoundaries(connection) : new Boundaries(connection));
+                this, database.hasOneWriter() ? new LateBoundaries(statements) : new Boundaries(connection));
     }
 
     /** Takes over a real connection. Sessions with equal keys share caches and side connections. */
@@ -177,8 +175,8 @@ public final class Session {
     public void setIsolation(int level) throws SQLException {
         // A transaction that is under way keeps its level, unless it has nothing to lose.
         transaction.dropIfIdle();
-        int running = transaction.hasSomethingToLose() ? isolation() : Connection.TRANSACTION_NONE;
-        if (transaction.hasSomethingToLose() && database().commitsOnIsolationChange()) {
+        int running = transaction.isUnderWay() ? isolation() : Connection.TRANSACTION_NONE;
+        if (transaction.isUnderWay() && database().commitsOnIsolationChange()) {
             transaction.commit();
             running = Connection.TRANSACTION_NONE;
         }
@@ -237,7 +235,7 @@ public final class Session {
     /** Reads on a connection that sees the newest committed rows and this transaction's own changes. */
     public <T> T current(Work.On<T> reads) throws SQLException {
         boolean written = transaction.hasWritten();
-        if (sight() != Database.Sight.STALE || (written && database() instanceof Sqlite)) {
+        if (sight() != Database.Sight.STALE || (written && database().hasOneWriter())) {
             return reads.run(connection);
         }
         return peers.readers.use(side -> {
@@ -251,21 +249,12 @@ public final class Session {
 
     /** Runs a short statement that no cancellation may interrupt, and returns its first value, if it has one. */
     public @Nullable String ask(Sql sql, List<?> arguments) throws SQLException {
-        try (OwnStatements.Loan loan = statements.borrow(connection, sql, false, true)) {
-            new SlotBinder(loan.statement, Binds.NONE, arguments, null).bind(sql, 0);
-            ResultSet result = loan.ran(loan.statement.execute());
-            return result != null && result.next() ? result.getString(1) : null;
-        }
+        return statements.ask(sql, arguments);
     }
 
     /** Runs a short change that no cancellation may interrupt, and returns its count. */
     public int change(Sql sql, List<?> arguments) throws SQLException {
-        try (OwnStatements.Loan loan = statements.borrow(connection, sql, false, true)) {
-            new SlotBinder(loan.statement, Binds.NONE, arguments, null).bind(sql, 0);
-            int count = loan.statement.executeUpdate();
-            loan.ran(false);
-            return count;
-        }
+        return statements.change(sql, arguments);
     }
 
     /** Must come before an ordinary statement is sent. */
@@ -319,6 +308,10 @@ public final class Session {
         if (error == lastTranslated) {
             return error;
         }
+        if (transaction.boundaries.wasRolledBack()) {
+            return lost("the database gave it up at an error", error);
+        }
+        transaction.savepoints().afterRoutine();
         Failure failure = database().classify(error);
         if (failure.suggestsSchemaChange()) {
             endpoint.schemaChanged();

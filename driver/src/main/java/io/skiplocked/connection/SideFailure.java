@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** An error on a side connection. It says nothing about the application's connection or transaction. */
-public final class SideFailure extends SQLTransientException {
+final class SideFailure extends SQLTransientException {
     private SideFailure(SQLException cause) {
         super(
                 "skiplocked: a side connection failed: " + cause.getMessage()

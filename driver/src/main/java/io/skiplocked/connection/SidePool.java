@@ -4,10 +4,12 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import io.skiplocked.database.Database;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ public final class SidePool {
     private final Endpoint endpoint;
     private final Database database;
     private final boolean autoCommit;
+    /** By real connection. Only a pool in auto-commit has any, since HikariCP must see a write to roll it back. */
+    private final Map<Connection, OwnStatements> statements = new ConcurrentHashMap<>();
+
     private final ReentrantLock opening = new ReentrantLock();
     private volatile @Nullable HikariDataSource pool;
     private boolean closed;
@@ -33,29 +38,46 @@ public final class SidePool {
     /** Lends a connection. Whatever the work leaves uncommitted is rolled back. */
     public <T> T use(Work.On<T> work) throws SQLException {
         try {
-            Connection connection = pool().getConnection();
-            try (Loan loan = () -> giveBack(connection)) {
-                return work.run(connection);
+            HikariDataSource lender = pool();
+            Connection connection = lender.getConnection();
+            try (Loan loan = () -> database.endQuietly(connection::close)) {
+                try {
+                    return work.run(connection);
+                } catch (SQLException e) {
+                    if (autoCommit) {
+                        // The pool does not hear of the errors of kept statements.
+                        lender.evictConnection(connection);
+                    }
+                    throw e;
+                }
             }
         } catch (SQLException e) {
             throw SideFailure.of(e);
         }
     }
 
+    /** The statements that are kept for a connection, if it is on loan from this pool. */
+    @Nullable
+    OwnStatements statementsOf(Connection lent) throws SQLException {
+        return statements.isEmpty() ? null : statements.get(lent.unwrap(Connection.class));
+    }
+
+    private Connection connectForPool() throws SQLException {
+        Connection connection = connect();
+        if (autoCommit) {
+            for (Connection earlier : List.copyOf(statements.keySet())) {
+                if (earlier.isClosed()) {
+                    statements.remove(earlier);
+                }
+            }
+            statements.put(connection, new OwnStatements(connection));
+        }
+        return connection;
+    }
+
     private interface Loan extends AutoCloseable {
         @Override
         void close() throws SQLException;
-    }
-
-    private void giveBack(Connection connection) throws SQLException {
-        try {
-            connection.close();
-        } catch (SQLException e) {
-            // Galera answers the pool's rollback with a deadlock if it has already aborted the transaction.
-            if (!database.classify(e).endsTransaction()) {
-                throw e;
-            }
-        }
     }
 
     private HikariDataSource pool() throws SQLException {
@@ -84,9 +106,9 @@ public final class SidePool {
     private HikariConfig configuration() {
         HikariConfig config = new HikariConfig();
         config.setPoolName("skiplocked-side");
-        config.setDataSource(new ConnectorDataSource(this::connect));
+        config.setDataSource(new ConnectorDataSource(this::connectForPool));
         config.setAutoCommit(autoCommit);
-        if (!(database instanceof Sqlite)) {
+        if (!database.hasOneWriter()) {
             // Without a lock to try, a snapshot is what makes a write to a held row fail instead of wait.
             boolean snapshots = !autoCommit && database.target.rowLocks == Target.RowLocks.NONE;
             config.setTransactionIsolation(snapshots ? "TRANSACTION_SERIALIZABLE" : "TRANSACTION_READ_COMMITTED");

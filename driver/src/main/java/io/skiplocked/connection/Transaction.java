@@ -46,6 +46,9 @@ public final class Transaction {
     private @Nullable Object lastTouched;
     private boolean locked;
     private boolean suspected;
+    /** Whether the application has had the real connection, on which it may work unseen at any time. */
+    private volatile boolean exposed;
+
     private int isolation = Connection.TRANSACTION_NONE;
 
     Transaction(Session session, Boundaries boundaries) throws SQLException {
@@ -74,7 +77,26 @@ public final class Transaction {
 
     /** Whether a rollback would take anything from the application. */
     public boolean hasSomethingToLose() {
-        return locked || progress.compareTo(Progress.SET_UP) >= 0;
+        return locked || exposed || progress.compareTo(Progress.SET_UP) >= 0;
+    }
+
+    public void expose() {
+        exposed = true;
+    }
+
+    boolean isUnderWay() {
+        return progress != Progress.FRESH;
+    }
+
+    boolean hasTouchedAny() {
+        return !touched.isEmpty();
+    }
+
+    /** Notes that the server has let go of every row and table. */
+    void forgetTables() {
+        touched.clear();
+        lastTouched = null;
+        locked = false;
     }
 
     public boolean hasTouched(TableInfo table) {
@@ -83,7 +105,7 @@ public final class Transaction {
 
     /** Ends a transaction in which only the driver has read, so that it holds no table open. */
     public void dropIfIdle() throws SQLException {
-        if (progress == Progress.POLLED && !locked) {
+        if (progress == Progress.POLLED && !hasSomethingToLose()) {
             undo();
         }
     }
@@ -104,10 +126,6 @@ public final class Transaction {
     /** What the open spans hold of one kind. */
     public <T extends Hold> List<T> holds(Class<T> kind) {
         return spans.holds(kind);
-    }
-
-    Progress progress() {
-        return progress;
     }
 
     /** The isolation level that text set for this transaction alone, if any. */
@@ -140,8 +158,10 @@ public final class Transaction {
 
     /** Must come before an ordinary statement is sent. */
     void before(Ordinary statement) throws SQLException {
-        if (statement.commits && isOpen() && (begun > 0 || !spans.isEmpty())) {
+        if (statement.commits && isOpen() && (begun > 0 || hasWritten() || !spans.isEmpty())) {
             commit();
+        } else if (statement.effect == Effect.WRITE && statement.tables.isEmpty() && locked) {
+            savepoints.beforeRoutine();
         }
         if (isOpen() && statement.tables != lastTouched && !statement.tables.isEmpty()) {
             lastTouched = statement.tables;
@@ -155,6 +175,7 @@ public final class Transaction {
     }
 
     void after(Ordinary statement) {
+        savepoints.afterRoutine();
         if (statement.commits || !isOpen()) {
             if (statement.effect == Effect.WRITE) {
                 Commits.announce(statement.tables);
@@ -273,7 +294,7 @@ public final class Transaction {
     }
 
     /** Rolls back because of an error, which is the one that the application should see. */
-    public void abandon(SQLException cause) {
+    void abandon(SQLException cause) {
         try {
             if (isOpen()) {
                 rollback();
@@ -305,7 +326,7 @@ public final class Transaction {
     /** Runs the driver's own reads without leaving a transaction open where there was none. */
     public <T> T aside(Work<T> reads) throws SQLException {
         T result = reads.run();
-        if (isOpen() && progress == Progress.FRESH) {
+        if (isOpen() && progress == Progress.FRESH && !exposed) {
             boundaries.rollback();
         }
         return result;
@@ -344,9 +365,7 @@ public final class Transaction {
         }
         savepoints.clear();
         progress = Progress.FRESH;
-        touched.clear();
-        lastTouched = null;
-        locked = false;
+        forgetTables();
         suspected = false;
         isolation = Connection.TRANSACTION_NONE;
         session.transactionEnded();

@@ -97,6 +97,11 @@ public class Database {
         }
     }
 
+    /** The settings that decide how claims behave here, for people to read. */
+    public List<String> settings() {
+        return List.of();
+    }
+
     /** Why the server's own locks cannot keep a row to one worker, or null if they can. */
     public @Nullable String needsLease() {
         return target.name + " has no row locks or named locks that the driver knows";
@@ -104,6 +109,14 @@ public class Database {
 
     public Sight sight(int isolation) {
         return isolation > Connection.TRANSACTION_READ_COMMITTED ? Sight.SNAPSHOT : Sight.NEWEST;
+    }
+
+    /**
+     * Whether one lock guards all writes and none guards a row, as in SQLite. A side connection then
+     * cannot write while the application does, and an open result set pins its snapshot.
+     */
+    public boolean hasOneWriter() {
+        return false;
     }
 
     /** False if another connection would get another database. */
@@ -133,10 +146,19 @@ public class Database {
     }
 
     public final void rollBack(Connection side) throws SQLException {
+        endQuietly(side::rollback);
+    }
+
+    /** What ends a side transaction without keeping its work. */
+    public interface Ending {
+        void run() throws SQLException;
+    }
+
+    /** Galera reports an abort to whatever comes next, even a rollback. */
+    public final void endQuietly(Ending ending) throws SQLException {
         try {
-            side.rollback();
+            ending.run();
         } catch (SQLException e) {
-            // Galera reports an abort to whatever comes next, even a rollback.
             if (!classify(e).endsTransaction()) {
                 throw e;
             }

@@ -93,12 +93,24 @@ public final class MySql extends Database {
 
     @Override
     public void start(Connection connection, boolean readCommitted) throws SQLException {
-        if (readCommitted && is("log_bin", "ON") && is("binlog_format", "STATEMENT")) {
+        if (readCommitted && logsStatements()) {
             throw Refusal.of(
                     "this server has binlog_format=STATEMENT, under which InnoDB cannot write in READ COMMITTED",
                     "Set binlog_format to ROW or MIXED, or set skiplocked.source=target to keep the server's isolation level");
         }
         super.start(connection, readCommitted);
+    }
+
+    private boolean logsStatements() {
+        return is("log_bin", "ON") && is("binlog_format", "STATEMENT");
+    }
+
+    @Override
+    public List<String> settings() {
+        String log = is("log_bin", "ON") ? "binlog_format=" + variables.get("binlog_format") : "no binary log";
+        return List.of(
+                log + (logsStatements() ? ", so nothing can write in READ COMMITTED and leases fail" : ""),
+                "innodb_rollback_on_timeout=" + variables.get("innodb_rollback_on_timeout"));
     }
 
     @Override
@@ -111,7 +123,9 @@ public final class MySql extends Database {
                     "Give each process the address of one node, or a balancer that keeps a client on one");
         }
         if (schema != null) {
+            // Connector/J's databaseTerm decides which of these does something.
             side.setCatalog(schema);
+            side.setSchema(schema);
         }
         Queries.run(side, "SET time_zone = ?, sql_mode = ?", variables.get("time_zone"), variables.get("sql_mode"));
     }

@@ -124,7 +124,7 @@ final class MySqlCatalog extends CatalogReader {
 
     private <T> List<T> show(Connection connection, String what, Found table, Queries.Reader<T> reader)
             throws SQLException {
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = Queries.unlimited(connection.createStatement())) {
             statement.setEscapeProcessing(false);
             return Queries.all(
                     statement.executeQuery(

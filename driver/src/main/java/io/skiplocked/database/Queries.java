@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,9 +21,19 @@ public final class Queries {
 
     private Queries() {}
 
+    public static PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+        return unlimited(connection.prepareStatement(sql));
+    }
+
+    /** Connector/J's maxRows property limits every new statement, and a scan that it cut short would look complete. */
+    public static <T extends Statement> T unlimited(T statement) throws SQLException {
+        statement.setMaxRows(0);
+        return statement;
+    }
+
     public static <T> List<T> list(Connection connection, String sql, Reader<T> reader, @Nullable Object... arguments)
             throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        try (PreparedStatement statement = prepare(connection, sql)) {
             bind(statement, arguments);
             return all(statement.executeQuery(), reader);
         }
@@ -62,7 +73,7 @@ public final class Queries {
 
     /** Returns the update count. */
     public static int run(Connection connection, String sql, @Nullable Object... arguments) throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        try (PreparedStatement statement = prepare(connection, sql)) {
             bind(statement, arguments);
             statement.execute();
             return statement.getUpdateCount();

@@ -34,8 +34,8 @@ public final class Sqlite extends Database {
     /** Tells this database from every other in the JVM. */
     public final Object identity;
 
-    private Sqlite(@Nullable Path file, Object identity) {
-        super(new SqliteTarget(), new SqliteCatalog(), identity);
+    private Sqlite(Connection connection, @Nullable Path file, Object identity) throws SQLException {
+        super(new SqliteTarget(connection.getMetaData().getDatabaseMinorVersion()), new SqliteCatalog(), identity);
         this.file = file;
         this.identity = identity;
     }
@@ -45,12 +45,15 @@ public final class Sqlite extends Database {
                 .get(0);
         if (name == null || name.isEmpty()) {
             String url = connection.getMetaData().getURL();
-            return new Sqlite(null, url.contains("cache=shared") ? url : System.identityHashCode(connection));
+            return new Sqlite(
+                    connection, null, url.contains("cache=shared") ? url : System.identityHashCode(connection));
         }
         try {
             Path file = Path.of(name);
             // The memdb file system names a file that does not exist.
-            return Files.exists(file) ? new Sqlite(file.toRealPath(), file.toRealPath()) : new Sqlite(null, name);
+            return Files.exists(file)
+                    ? new Sqlite(connection, file.toRealPath(), file.toRealPath())
+                    : new Sqlite(connection, null, name);
         } catch (IOException e) {
             throw new SQLException("skiplocked: cannot resolve the path of the database file.", "HY000", e);
         }
@@ -73,6 +76,11 @@ public final class Sqlite extends Database {
     @Override
     public @Nullable String needsLease() {
         return null;
+    }
+
+    @Override
+    public boolean hasOneWriter() {
+        return true;
     }
 
     @Override

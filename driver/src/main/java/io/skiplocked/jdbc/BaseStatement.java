@@ -58,6 +58,11 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
         return real;
     }
 
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        return connection.exposing(super.unwrap(type), this);
+    }
+
     final BaseStatement askedFor(int resultType, int resultConcurrency) {
         type = resultType;
         concurrency = resultConcurrency;

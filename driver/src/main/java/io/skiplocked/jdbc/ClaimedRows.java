@@ -6,7 +6,6 @@ import io.skiplocked.claim.Cursor;
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Row;
 import io.skiplocked.connection.Session;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.claim.ClaimStatements;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -69,7 +68,7 @@ final class ClaimedRows {
             if (!keepAll && !kept.isEmpty()) {
                 letGo(kept.remove(0));
             }
-            if (description == null && !(execution.session.database() instanceof Sqlite)) {
+            if (description == null && !execution.session.database().hasOneWriter()) {
                 describing = row;
                 description = row.open();
             }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.skiplocked.connection.Session;
 import io.skiplocked.connection.Transaction;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
 import io.skiplocked.sql.model.Reading;
@@ -55,7 +54,15 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
         if (type == Session.class) {
             return type.cast(session);
         }
-        return type.isInterface() && type.isInstance(extras) ? type.cast(extras) : super.unwrap(type);
+        return type.isInterface() && type.isInstance(extras) ? type.cast(extras) : exposing(super.unwrap(type), this);
+    }
+
+    /** Once the application has a real connection or statement, the driver no longer sees all that it does. */
+    final <T> T exposing(T unwrapped, Object wrapper) {
+        if (unwrapped != wrapper) {
+            transaction.expose();
+        }
+        return unwrapped;
     }
 
     @Override
@@ -88,7 +95,7 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
     /** A claim's result set scrolls and updates by itself, so the target need not support either. */
     private Statement statement(int type, int concurrency, Creator creator) throws SQLException {
         boolean supported = real.getMetaData().supportsResultSetConcurrency(type, concurrency)
-                || !(session.database() instanceof Sqlite);
+                || !session.database().hasOneWriter();
         Statement statement = supported ? creator.create(type, concurrency) : real.createStatement();
         return Wrappers.statement(this, statement).askedFor(type, concurrency);
     }

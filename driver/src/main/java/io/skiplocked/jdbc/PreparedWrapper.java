@@ -82,6 +82,13 @@ public abstract class PreparedWrapper extends PreparedBase {
     }
 
     @Override
+    public void setObject(int marker, Object value, SQLType type, int scale) throws SQLException {
+        if (!substitutes(marker, value)) {
+            real.setObject(marker, value, type, scale);
+        }
+    }
+
+    @Override
     public void setNull(int marker, int type) throws SQLException {
         real.setNull(marker, values.nullType(type));
     }

@@ -9,6 +9,7 @@ import io.skiplocked.sql.model.Atomic;
 import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
+import io.skiplocked.sql.model.SequenceChange;
 import io.skiplocked.sql.model.Step;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
@@ -48,6 +49,9 @@ public abstract class RecordedStatement extends PreparedBase {
     private @Nullable Object record(Method setter, Object[] arguments) throws SQLException {
         if (setter.getName().equals("setNull")) {
             arguments[1] = values.nullType((Integer) arguments[1]);
+        }
+        if (setter.getName().equals("setObject") && arguments.length > 2 && arguments[2] instanceof Integer) {
+            arguments[2] = values.nullType((Integer) arguments[2]);
         }
         Bind substitute = values.substitute(arguments[1]);
         binds.set((Integer) arguments[0], substitute == null ? Bind.of(setter, arguments) : substitute);
@@ -139,6 +143,7 @@ public abstract class RecordedStatement extends PreparedBase {
         last = last instanceof Atomic ? ((Atomic) last).query : last;
         if (last == null
                 || last instanceof Control
+                || last instanceof SequenceChange
                 || (last instanceof ClaimStatements && !((ClaimStatements) last).claim.action.returnsRows())) {
             return null;
         }

@@ -1,5 +1,7 @@
 package io.skiplocked.jdbc;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.skiplocked.connection.Binds;
 import io.skiplocked.sql.model.Effect;
 import io.skiplocked.sql.model.Ordinary;
@@ -11,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A plain statement, which plans each text as it comes. */
@@ -150,7 +153,7 @@ public abstract class StatementWrapper extends BaseStatement {
         List<Ordinary> changes = new ArrayList<>();
         for (String text : texts) {
             Ordinary direct = plan(text).direct;
-            if (direct == null || direct.effect != Effect.WRITE || direct.commits) {
+            if (direct == null || direct.effect != Effect.WRITE || direct.tables.isEmpty()) {
                 return Batches.singly(texts.size(), i -> executeUpdate(texts.get(i)));
             }
             changes.add(direct);
@@ -158,7 +161,9 @@ public abstract class StatementWrapper extends BaseStatement {
         if (changes.isEmpty()) {
             return new long[0];
         }
-        return send(changes.get(0), () -> {
+        Set<String> tables =
+                changes.stream().flatMap(change -> change.tables.stream()).collect(toSet());
+        return send(new Ordinary(changes.get(0).sql, Effect.WRITE, false, tables), () -> {
             real.clearBatch();
             for (Ordinary change : changes) {
                 real.addBatch(change.sql.text);

@@ -34,6 +34,9 @@ public final class Holdings {
     }
 
     private static final long INSTANT_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
+    /** With more holders than an instant has milliseconds, each takes longer, and asking after all of them would swamp the server. */
+    private static final long NANOS_A_HOLDER = TimeUnit.MILLISECONDS.toNanos(1);
+
     private static final int MAX_REMEMBERED = 1000;
     private static final int MAX_OUTSIDE = 10_000;
 
@@ -48,11 +51,13 @@ public final class Holdings {
 
         Holder(Transaction transaction) {
             this.transaction = transaction;
+            open.incrementAndGet();
         }
 
         @Override
         public void release(boolean committed) {
             held.addAndGet(-keys.size());
+            open.decrementAndGet();
             if (committed && transaction.hasWritten() && keys.size() <= MAX_REMEMBERED) {
                 // A scan that is under way still lists these rows, which are probably done.
                 active = System.nanoTime();
@@ -81,6 +86,7 @@ public final class Holdings {
     private final Map<Key, Holder> holders = new ConcurrentHashMap<>();
     private final Queue<Holder> lately = new ConcurrentLinkedQueue<>();
     private final AtomicInteger held = new AtomicInteger();
+    private final AtomicInteger open = new AtomicInteger();
     private final AtomicLong returns = new AtomicLong();
     private final Cache<Key, Boolean> outside = Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -103,11 +109,15 @@ public final class Holdings {
         return stateOf(holders.get(key), transaction, scanned);
     }
 
-    private static State stateOf(@Nullable Holder holder, Transaction transaction, long scanned) {
+    private long instant() {
+        return Math.max(INSTANT_NANOS, open.get() * NANOS_A_HOLDER);
+    }
+
+    private State stateOf(@Nullable Holder holder, Transaction transaction, long scanned) {
         if (holder == null) {
             return State.FREE;
         }
-        boolean recent = System.nanoTime() - holder.active < INSTANT_NANOS;
+        boolean recent = System.nanoTime() - holder.active < instant();
         if (holder.finished) {
             return recent && holder.active - scanned >= 0 ? State.HELD : State.FREE;
         }
@@ -135,7 +145,7 @@ public final class Holdings {
 
     private void forgetOld() {
         for (Holder oldest = lately.peek();
-                oldest != null && System.nanoTime() - oldest.active > INSTANT_NANOS;
+                oldest != null && System.nanoTime() - oldest.active > instant();
                 oldest = lately.peek()) {
             if (lately.remove(oldest)) {
                 oldest.forget();
@@ -186,6 +196,11 @@ public final class Holdings {
     /** About how many rows at the head of the queue other processes have. */
     public int heldElsewhere() {
         return missedLately;
+    }
+
+    /** How many transactions have rows, or have tried for some. */
+    public int holders() {
+        return open.get();
     }
 
     public int size() {

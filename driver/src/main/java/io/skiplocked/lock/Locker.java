@@ -7,7 +7,6 @@ import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
 import io.skiplocked.connection.Row;
 import io.skiplocked.connection.Session;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.TableStatements;
 import io.skiplocked.sql.model.Sql;
@@ -162,7 +161,7 @@ public final class Locker {
             return rowLock.lock(session.connection, keys, withColumns);
         }
         // Only SQLite's write lock keeps a row as it is between the check and the change.
-        if (claim.action != null && session.database() instanceof Sqlite) {
+        if (claim.action != null && session.database().hasOneWriter()) {
             session.transaction.beforeWrite();
         }
         int count = ClaimStatements.padded(keys.size());

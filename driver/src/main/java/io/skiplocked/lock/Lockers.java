@@ -4,7 +4,6 @@ import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Session;
 import io.skiplocked.database.Database;
 import io.skiplocked.database.MySql;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.option.Strategy;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.TableStatements;
@@ -37,7 +36,7 @@ public final class Lockers {
             }
             gate = new LeaseGate(execution, table, rowLock);
         } else if (strategy == Strategy.ADVISORY && !isShared(claim, session.database().target)) {
-            gate = session.database() instanceof Sqlite
+            gate = session.database().hasOneWriter()
                     ? new SqliteGate(execution, info)
                     : new MySqlGate(execution, table);
         }
@@ -70,7 +69,7 @@ public final class Lockers {
     public static boolean needsNoGate(ClaimStatements claim, Database database) {
         return !claim.claim.action.returnsRows()
                 && claim.claim.locking.onConflict == Locking.OnConflict.WAIT
-                && (database.target.rowLocks != Target.RowLocks.NONE || database instanceof Sqlite);
+                && (database.target.rowLocks != Target.RowLocks.NONE || database.hasOneWriter());
     }
 
     /** Whether other claims may hold the same rows. Without share locks, and under a lease, rows are held exclusively. */
@@ -83,7 +82,7 @@ public final class Lockers {
     /** The strategy for a table, or a refusal if the one asked for would be unsafe on it. */
     public static Strategy strategy(Database database, TableInfo table, Strategy asked) throws SQLException {
         String needsLease =
-                table.isLeased() && !(database instanceof Sqlite) ? "it has the lease column" : database.needsLease();
+                table.isLeased() && !database.hasOneWriter() ? "it has the lease column" : database.needsLease();
         if (asked == Strategy.LEASE || (asked == Strategy.AUTO && needsLease != null)) {
             requireLeasable(database, table);
             return Strategy.LEASE;
@@ -102,7 +101,7 @@ public final class Lockers {
     }
 
     static void requireLeasable(Database database, TableInfo table) throws SQLException {
-        if (database instanceof Sqlite) {
+        if (database.hasOneWriter()) {
             throw Refusal.of(
                     "SQLite cannot lease rows, because each claim would wait for its one write lock",
                     "Leave skiplocked.strategy out: file locks hold across processes and need no column");

@@ -10,10 +10,13 @@ import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's named locks, on the application's own connection, so that they die with it. */
@@ -28,7 +31,7 @@ final class MySqlGate extends NamedGate<String> {
         this.table = table;
         UUID digest = UUID.nameUUIDFromBytes(table.table.info.qualifiedName().getBytes(StandardCharsets.UTF_8));
         this.numberedPrefix =
-                PREFIX + Long.toUnsignedString(digest.getLeastSignificantBits(), Character.MAX_RADIX) + ":";
+                PREFIX + Long.toUnsignedString(digest.getLeastSignificantBits() >>> 2, Character.MAX_RADIX) + ":";
     }
 
     @Override
@@ -69,15 +72,31 @@ final class MySqlGate extends NamedGate<String> {
     @Override
     void lock(List<String> names, int most, Set<String> locked) throws SQLException {
         execution.check();
-        List<String> twice = new ArrayList<>();
-        for (String name : names) {
-            twice.add(name);
-            twice.add(name);
-        }
+        List<String> arguments = new ArrayList<>(3 * names.size());
+        names.forEach(name -> Collections.addAll(arguments, name, block(name), name));
         try {
-            addTrue(execution.session.ask(NamedLocks.tryFirst(most, names.size()), twice), names, locked);
+            addTrue(execution.session.ask(NamedLocks.tryFirst(most, names.size()), arguments), names, locked);
         } catch (SQLException e) {
             throw after(e, () -> unlock(names));
+        }
+    }
+
+    private String block(String name) {
+        return name.startsWith(numberedPrefix) && !name.endsWith("+") ? NamedLocks.block(name) : name;
+    }
+
+    /** The server searches all of a session's names for each new one, so full blocks trade a hundred names for one. */
+    @Override
+    void merge(Set<String> granted) throws SQLException {
+        Map<String, List<String>> blocks = granted.stream().collect(Collectors.groupingBy(this::block));
+        for (Map.Entry<String, List<String>> block : blocks.entrySet()) {
+            if (block.getValue().size() == NamedLocks.BLOCK) {
+                lock(List.of(block.getKey()), 1, granted);
+                if (granted.contains(block.getKey())) {
+                    unlock(block.getValue());
+                    block.getValue().forEach(granted::remove);
+                }
+            }
         }
     }
 
@@ -108,7 +127,9 @@ final class MySqlGate extends NamedGate<String> {
     @Override
     Set<String> unlocked(List<String> names) throws SQLException {
         Set<String> free = new HashSet<>();
-        addTrue(execution.session.ask(NamedLocks.areFree(names.size()), names), names, free);
+        List<String> arguments = new ArrayList<>(2 * names.size());
+        names.forEach(name -> Collections.addAll(arguments, name, block(name)));
+        addTrue(execution.session.ask(NamedLocks.areFree(names.size()), arguments), names, free);
         return free;
     }
 

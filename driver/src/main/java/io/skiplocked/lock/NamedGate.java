@@ -8,6 +8,7 @@ import io.skiplocked.connection.Key;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,21 +18,31 @@ import java.util.stream.IntStream;
 
 /** A gate whose locks are known by a name made from the key, and kept for the transaction in a set. */
 abstract class NamedGate<N> implements Gate {
-    /** The names that a transaction has. Its targets free no rows at a savepoint, so there is one set. */
+    private static final int MERGE_EVERY = 1000;
+
+    /** The names that a transaction has. Its targets keep rows past a savepoint, so there is one set. */
     private final class Names implements Hold {
-        final Set<N> held = ConcurrentHashMap.newKeySet();
+        /** The locks that are to be freed. */
+        final Set<N> granted = ConcurrentHashMap.newKeySet();
+        /** The rows that it had when it last merged its locks. */
+        final Set<N> merged = new HashSet<>(0);
+
+        int mergeAt = MERGE_EVERY;
+
+        boolean has(N name) {
+            return granted.contains(name) || merged.contains(name);
+        }
 
         @Override
         public void release(boolean committed) throws SQLException {
-            if (!held.isEmpty()) {
-                unlock(new ArrayList<>(held));
-                held.clear();
+            if (!granted.isEmpty()) {
+                unlock(new ArrayList<>(granted));
+                granted.clear();
             }
         }
     }
 
     final Execution execution;
-
     private final Map<Key, N> lastTaken = new HashMap<>();
 
     NamedGate(Execution execution) {
@@ -40,13 +51,6 @@ abstract class NamedGate<N> implements Gate {
 
     abstract N name(Key key);
 
-    /** Notes a key whose name was taken in some other way than by {@link #take}. */
-    final void took(Key key) {
-        N name = name(key);
-        held().add(name);
-        lastTaken.put(key, name);
-    }
-
     /** Locks the first free names, up to the limit, and adds each to the set as it is locked. */
     abstract void lock(List<N> names, int most, Set<N> locked) throws SQLException;
 
@@ -54,24 +58,39 @@ abstract class NamedGate<N> implements Gate {
 
     abstract Set<N> unlocked(List<N> names) throws SQLException;
 
+    /** May trade locks of the set for fewer that hold the same rows. */
+    void merge(Set<N> granted) throws SQLException {}
+
+    /** Notes a key whose name was taken in some other way than by {@link #take}. */
+    final void took(Key key) {
+        N name = name(key);
+        held().granted.add(name);
+        lastTaken.put(key, name);
+    }
+
     @Override
     public final List<Key> take(List<Key> keys, int most) throws SQLException {
-        Set<N> held = held();
+        Names held = held();
+        if (held.granted.size() >= held.mergeAt) {
+            held.merged.addAll(held.granted);
+            merge(held.granted);
+            held.mergeAt = held.granted.size() + MERGE_EVERY;
+        }
         List<N> names = names(keys);
         List<Key> taken = new ArrayList<>();
         lastTaken.clear();
         for (int from = 0; from < keys.size() && taken.size() < most; ) {
-            if (held.contains(names.get(from))) {
+            if (held.has(names.get(from))) {
                 taken.add(keys.get(from++));
                 continue;
             }
             int to = from;
-            while (to < keys.size() && !held.contains(names.get(to))) {
+            while (to < keys.size() && !held.has(names.get(to))) {
                 to++;
             }
-            lock(names.subList(from, to), most - taken.size(), held);
+            lock(names.subList(from, to), most - taken.size(), held.granted);
             for (; from < to; from++) {
-                if (held.contains(names.get(from))) {
+                if (held.has(names.get(from))) {
                     taken.add(keys.get(from));
                     lastTaken.put(keys.get(from), names.get(from));
                 }
@@ -86,7 +105,7 @@ abstract class NamedGate<N> implements Gate {
                 keys.stream().map(lastTaken::remove).filter(Objects::nonNull).collect(toList());
         if (!names.isEmpty()) {
             unlock(names);
-            names.forEach(held()::remove);
+            names.forEach(held().granted::remove);
         }
     }
 
@@ -94,9 +113,9 @@ abstract class NamedGate<N> implements Gate {
     public final List<Key> free(List<Key> keys) throws SQLException {
         List<N> names = names(keys);
         Set<N> unlocked = unlocked(names);
-        Set<N> held = held();
+        Names held = held();
         return IntStream.range(0, keys.size())
-                .filter(i -> unlocked.contains(names.get(i)) || held.contains(names.get(i)))
+                .filter(i -> unlocked.contains(names.get(i)) || held.has(names.get(i)))
                 .mapToObj(keys::get)
                 .collect(toList());
     }
@@ -108,7 +127,7 @@ abstract class NamedGate<N> implements Gate {
     }
 
     @SuppressWarnings("unchecked") // Each kind of gate owns its hold, so the names are of its type.
-    private Set<N> held() {
-        return execution.session.transaction.span().hold(getClass(), NamedGate.Names.class, () -> new Names()).held;
+    private Names held() {
+        return execution.session.transaction.span().hold(getClass(), NamedGate.Names.class, () -> new Names());
     }
 }

@@ -57,10 +57,16 @@ class TimedRowLock implements RowLock {
 
     /**
      * On a busy server the timer also fires on free rows. A row counts as held only if it fired
-     * twice, or the row was held just before, and the server counted a lock wait in the last try.
+     * three times, or the row was held just before, and the server counted a lock wait in the last try.
      */
     private List<Row> lockOne(Connection on, Key key, boolean withColumns) throws SQLException {
-        long waits = holdings.wasHeldOutside(key) ? MySql.rowLockWaits(on) : -1;
+        boolean suspect = holdings.wasHeldOutside(key);
+        // Reading the counter costs a busy server far more than another try.
+        List<Row> atOnce = suspect ? null : attempt(on, List.of(key), withColumns, FIRST_MILLIS);
+        if (atOnce != null) {
+            return atOnce;
+        }
+        long waits = suspect ? MySql.rowLockWaits(on) : -1;
         for (int millis = FIRST_MILLIS; ; millis = Math.min(millis * GROWTH, LONGEST_MILLIS)) {
             List<Row> rows = attempt(on, List.of(key), withColumns, millis);
             if (rows != null) {

@@ -4,7 +4,6 @@ import io.skiplocked.connection.Hold;
 import io.skiplocked.connection.Session;
 import io.skiplocked.database.Database;
 import io.skiplocked.database.Queries;
-import io.skiplocked.database.Sqlite;
 import io.skiplocked.sql.model.SequenceChange;
 import io.skiplocked.sql.model.SequenceName;
 import java.sql.Connection;
@@ -92,7 +91,7 @@ public final class Sequences {
 
     private static Block reserve(Session session, SequenceTable table, Stock stock) throws SQLException {
         Database database = session.database();
-        if (!(database instanceof Sqlite)) {
+        if (!database.hasOneWriter()) {
             return session.peers().writers.use(side -> reserveAndCommit(side, table, 0, database));
         }
         Block block = session.transaction.hasWritten() || !database.hasSideConnections()

@@ -3,25 +3,23 @@ package io.skiplocked.benchmark;
 import io.skiplocked.server.Server;
 import io.skiplocked.server.TestDatabase;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Runs every way side by side, and prints medians and ratios as a Markdown table. */
+/** Runs every way side by side, prints medians and ratios as Markdown tables, and draws the chart. */
 public final class Benchmark {
-    private static final int ROUNDS = 3;
-    /** On two cores the compiler needs about ten seconds of the driver's work. */
-    private static final int WARM_UPS = 6;
+    /** On two cores the compiler needs about ten seconds of the driver's work for each way to lock. */
+    private static final int WARM_UPS = 8;
 
-    private static final List<Workload> CORE = List.of(
-            Workload.FIFO,
-            Workload.WORK,
-            Workload.BACKLOG,
-            Workload.PRIORITY,
+    private static final List<Server> HEADLINE = List.of(Server.MYSQL57, Server.MYSQL84);
+    private static final List<Server> ALL =
+            List.of(Server.MYSQL57, Server.MYSQL84, Server.MARIADB102, Server.POSTGRES, Server.SQLITE);
+
+    private static final List<Workload> CORE =
+            List.of(Workload.FIFO, Workload.WORK, Workload.BACKLOG, Workload.PRIORITY);
+    private static final List<Workload> MYSQL_ONLY = List.of(
             Workload.PRIORITY.option("orderSlack=100ms"),
             Workload.WORK.with(Workload.Twist.LEASE),
             Workload.FIFO.batch(10).with(Workload.Twist.LEASE),
@@ -29,76 +27,63 @@ public final class Benchmark {
     private static final List<Workload> WIDE = List.of(
             Workload.FIFO.workers(1),
             Workload.FIFO.workers(64),
-            Workload.FIFO.instances(4),
+            Workload.FIFO.workers(256),
             Workload.FIFO.batch(10),
             Workload.FIFO.batch(100),
             Workload.FIFO.with(Workload.Twist.TIME_BOUND),
             Workload.FIFO.with(Workload.Twist.POOL),
             Workload.FIFO.with(Workload.Twist.POOL_IN_AUTO_COMMIT),
-            Workload.FIFO.with(Workload.Twist.DELAY));
+            Workload.FIFO.with(Workload.Twist.DELAY),
+            Workload.FIFO.processes(4));
+
+    private static final String ONLY = System.getProperty("only", "");
 
     private Benchmark() {}
 
-    /** {@code -Dservers=} chooses servers, and {@code -Donly=} is a pattern for the workloads' names. */
+    /** {@code -Dservers=} chooses servers. {@code -Donly=} is a pattern for workloads, {@code costs} and {@code growth}. */
     public static void main(String[] args) throws Exception {
-        String only = System.getProperty("only", "");
-        List<Server> servers =
-                System.getProperty("servers", "").isEmpty() ? List.of(Server.MYSQL57, Server.MYSQL84) : Server.chosen();
-        System.out.println(
-                "| Server | Workload | Driver, jobs/s | Best hand-written | Ratio | Ceiling | Of the ceiling |");
-        System.out.println("| --- | --- | ---: | ---: | ---: | ---: | ---: |");
+        List<Server> servers = Server.chosen(ALL.toArray(Server[]::new));
+        Table.start("Server", "Workload", "Driver, jobs/s", "Best hand-written", "Ratio", "Of the ceiling");
+        List<Cell> charted = new ArrayList<>();
         for (Server server : servers) {
-            try (TestDatabase database = server.newDatabase()) {
-                boolean warm = false;
-                for (Workload load : only.isEmpty()
-                        ? CORE
-                        : Stream.concat(CORE.stream(), WIDE.stream()).toList()) {
-                    if (only.isEmpty() || load.name().matches(only)) {
-                        report(server, load, measure(database, load, warm ? 0 : WARM_UPS));
-                        warm = true;
-                    }
-                }
-            }
+            measure(server).stream()
+                    .filter(cell -> HEADLINE.contains(server) && CORE.contains(cell.load()))
+                    .forEach(charted::add);
         }
-        if (only.isEmpty() || "costs".matches(only)) {
-            Costs.report(servers.get(0));
+        if (charted.size() == HEADLINE.size() * CORE.size()) {
+            Chart.draw(charted, System.getProperty("chart", "benchmark.svg"));
+        }
+        if (isChosen("growth")) {
+            Growth.report(servers.stream().filter(HEADLINE::contains).toList());
+        }
+        if (isChosen("costs") && servers.contains(Server.MYSQL57)) {
+            Costs.report(Server.MYSQL57);
         }
         System.exit(0);
     }
 
-    private static Map<Way, Double> measure(TestDatabase database, Workload load, int warmUps) throws Exception {
-        List<Way> ways = new ArrayList<>(Way.rivals(database.server, load));
-        ways.addAll(List.of(Way.DRIVER, Way.CEILING));
-        Map<Way, List<Double>> rates = new EnumMap<>(Way.class);
-        for (int round = -warmUps; round < ROUNDS; round++) {
-            for (Way way : round < -1 ? List.of(Way.DRIVER) : ways) {
-                // The optimistic way takes one row at a time. That is the rival that a leased batch must beat.
-                boolean single = way == Way.OPTIMISTIC && load.has(Workload.Twist.LEASE);
-                double rate = new Run(database, single ? load.batch(1) : load, way).measure();
-                if (round >= 0) {
-                    rates.computeIfAbsent(way, unused -> new ArrayList<>()).add(rate);
-                }
+    private static List<Cell> measure(Server server) throws Exception {
+        List<Workload> loads = Stream.of(CORE, HEADLINE.contains(server) ? MYSQL_ONLY : List.<Workload>of(), WIDE)
+                .flatMap(List::stream)
+                .filter(load -> isChosen(load.name()) && !(server == Server.SQLITE && load.has(Workload.Twist.DELAY)))
+                .toList();
+        List<Cell> cells = new ArrayList<>();
+        Set<List<?>> warm = new HashSet<>();
+        try (TestDatabase database = server.newDatabase()) {
+            for (Workload load : loads) {
+                List<Way> ways = new ArrayList<>(Way.rivals(server, load));
+                ways.add(Way.DRIVER);
+                ways.addAll(WIDE.contains(load) || !HEADLINE.contains(server) ? List.of() : List.of(Way.CEILING));
+                boolean cold = warm.add(List.of(load.has(Workload.Twist.LEASE), load.processes()));
+                Cell cell = Cell.measure(database, load, ways, cold ? WARM_UPS * (1 + load.processes() / 2) : 0);
+                System.out.println(cell.row());
+                cells.add(cell);
             }
         }
-        Map<Way, Double> medians = new EnumMap<>(Way.class);
-        rates.forEach(
-                (way, all) -> medians.put(way, all.stream().sorted().toList().get(ROUNDS / 2)));
-        return medians;
+        return cells;
     }
 
-    private static void report(Server server, Workload load, Map<Way, Double> rates) {
-        Way best = Collections.max(Way.rivals(server, load), Comparator.comparing(rates::get));
-        double driver = rates.get(Way.DRIVER);
-        System.out.printf(
-                Locale.ROOT,
-                "| %s | %s | %,.0f | %,.0f %s | %.2fx | %,.0f | %.0f%% |%n",
-                server,
-                load.name(),
-                driver,
-                rates.get(best),
-                best,
-                driver / rates.get(best),
-                rates.get(Way.CEILING),
-                100 * driver / rates.get(Way.CEILING));
+    private static boolean isChosen(String name) {
+        return ONLY.isEmpty() || name.matches(ONLY);
     }
 }

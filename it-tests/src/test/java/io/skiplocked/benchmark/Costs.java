@@ -12,7 +12,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
@@ -38,11 +37,17 @@ final class Costs extends Fixture {
         costs.open(server.newDatabase());
         try (TestDatabase database = costs.database) {
             costs.createJobs(0);
-            System.out.printf("%n| On %s | Figure |%n| --- | ---: |%n", server);
+            Table.start("On " + server, "Figure");
             costs.otherStatements();
             print("A stream gets a row committed in its JVM, p99", "%.1f ms", costs.wake(costs.worker()));
             print("A stream gets a row committed elsewhere, p99", "%.1f ms", costs.wake(costs.outsider()));
             costs.idle();
+            costs.addJobs(1, 1);
+            print(
+                    "The first claim of a new JVM, beyond the bare query",
+                    "%.0f ms",
+                    FirstClaim.extraMillis(database.url));
+            Calls.report(database.url);
         }
     }
 
@@ -74,12 +79,17 @@ final class Costs extends Fixture {
             int before = proxy.requests();
             time(number -> poller.claim(1));
             print("Round trips of an empty poll", "%.2f", (proxy.requests() - before) / (double) CALLS);
+            List<Client> idlers = new ArrayList<>(List.of(poller));
             for (int i = 0; i < IDLE_STREAMS; i++) {
-                blockedInDriver(connect.call().open(1, STREAM)::next);
+                idlers.add(connect.call());
+                blockedInDriver(idlers.get(i + 1).open(1, STREAM)::next);
             }
             before = proxy.requests();
             TimeUnit.SECONDS.sleep(IDLE_SECONDS);
             print("Queries a second of 100 idle streams", "%.0f", (proxy.requests() - before) / (double) IDLE_SECONDS);
+            for (Client idler : idlers) {
+                idler.close();
+            }
         }
     }
 
@@ -136,6 +146,6 @@ final class Costs extends Fixture {
     }
 
     private static void print(String what, String format, double figure) {
-        System.out.printf(Locale.ROOT, "| %s | " + format + " |%n", what, figure);
+        Table.row(what, Table.figure(format, figure));
     }
 }

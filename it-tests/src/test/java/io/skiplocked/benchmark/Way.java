@@ -32,8 +32,15 @@ enum Way {
     MARK_THEN_COMMIT {
         @Override
         List<Integer> claim(Worker worker, Workload load) throws SQLException {
-            List<Integer> ids = worker.select(load.select() + " LIMIT " + load.batch() + " FOR UPDATE", 0);
-            worker.setState(ids, "B");
+            String first = load.select() + " LIMIT " + load.batch();
+            boolean atOnce = worker.crew.server == Server.SQLITE;
+            List<Integer> ids = worker.select(
+                    atOnce
+                            ? "UPDATE jobs SET state = 'B' WHERE id IN (SELECT id FROM (" + first
+                                    + ")) RETURNING id, body"
+                            : first + " FOR UPDATE",
+                    0);
+            worker.setState(atOnce ? List.of() : ids, "B");
             worker.connection.commit();
             return ids;
         }
@@ -67,11 +74,10 @@ enum Way {
     CEILING {
         @Override
         List<Integer> claim(Worker worker, Workload load) throws SQLException {
-            int first = worker.run.nextKey.getAndAdd(load.batch());
-            String lock = worker.run.database.server == Server.SQLITE ? "" : " FOR UPDATE";
-            PreparedStatement select = worker.prepared("SELECT id, body FROM jobs WHERE id BETWEEN ? AND ?" + lock);
+            int first = worker.crew.nextKey.getAndAdd(load.batch());
+            PreparedStatement select = worker.prepared("SELECT id, body FROM jobs WHERE id BETWEEN ? AND ? FOR UPDATE");
             if (load.batch() == 1) {
-                select = worker.prepared("SELECT id, body FROM jobs WHERE id = ?" + lock);
+                select = worker.prepared("SELECT id, body FROM jobs WHERE id = ? FOR UPDATE");
             } else {
                 select.setInt(2, first + load.batch() - 1);
             }
@@ -87,7 +93,10 @@ enum Way {
         if (load.has(Workload.Twist.DESTRUCTIVE)) {
             return List.of(LOCK_THEN_DELETE);
         }
-        if (server == Server.SQLITE || load.has(Workload.Twist.LEASE)) {
+        if (server == Server.SQLITE) {
+            return List.of(MARK_THEN_COMMIT);
+        }
+        if (load.has(Workload.Twist.LEASE)) {
             return List.of(OPTIMISTIC);
         }
         return server == Server.MYSQL57 || server == Server.MARIADB102

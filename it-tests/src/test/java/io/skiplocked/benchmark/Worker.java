@@ -14,13 +14,13 @@ import java.util.Map;
 
 /** One worker's connection, with its statements prepared once. */
 final class Worker {
-    final Run run;
+    final Crew crew;
     final Connection connection;
 
     private final Map<String, PreparedStatement> statements = new HashMap<>();
 
-    Worker(Run run, Connection connection) throws SQLException {
-        this.run = run;
+    Worker(Crew crew, Connection connection) throws SQLException {
+        this.crew = crew;
         this.connection = connection;
         connection.setAutoCommit(false);
     }

@@ -1,19 +1,21 @@
 package io.skiplocked.benchmark;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** One cell of the benchmark. {@code instances} splits the workers over drivers that share no memory. */
+/** One cell of the benchmark. {@code processes} splits the workers over so many JVMs. */
 record Workload(
         String name,
         Table table,
         int workers,
         int workMillis,
         int batch,
-        int instances,
+        int processes,
         Set<Twist> twists,
-        List<String> options) {
+        List<String> options)
+        implements Serializable {
     enum Table {
         /** An index on (state, id), in order of id. */
         INDEXED(" ORDER BY id"),
@@ -51,26 +53,33 @@ record Workload(
 
     Workload workers(int count) {
         return new Workload(
-                name + ", " + count + " workers", table, count, workMillis, batch, instances, twists, options);
+                name + ", " + count + (count == 1 ? " worker" : " workers"),
+                table,
+                count,
+                workMillis,
+                batch,
+                processes,
+                twists,
+                options);
     }
 
     Workload batch(int rows) {
-        return new Workload(name + ", batch " + rows, table, workers, workMillis, rows, instances, twists, options);
+        return new Workload(name + ", batch " + rows, table, workers, workMillis, rows, processes, twists, options);
     }
 
-    Workload instances(int count) {
+    Workload processes(int count) {
         return new Workload(
-                name + ", " + count + " instances", table, workers, workMillis, batch, count, twists, options);
+                name + ", " + count + " processes", table, workers, workMillis, batch, count, twists, options);
     }
 
     Workload with(Twist twist) {
         String suffix = twist.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-        return new Workload(name + ", " + suffix, table, workers, workMillis, batch, instances, Set.of(twist), options);
+        return new Workload(name + ", " + suffix, table, workers, workMillis, batch, processes, Set.of(twist), options);
     }
 
     Workload option(String option) {
         return new Workload(
-                name + ", " + option, table, workers, workMillis, batch, instances, twists, List.of(option));
+                name + ", " + option, table, workers, workMillis, batch, processes, twists, List.of(option));
     }
 
     boolean has(Twist twist) {

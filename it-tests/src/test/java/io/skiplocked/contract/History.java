@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class History {
     /** One transaction. It may have held its rows from {@code asked} to {@code ended}, and did from {@code got} to {@code ending}. */
     static final class Turn {
+        int process;
         int wanted;
         List<Integer> rows = List.of();
         boolean finished;
@@ -23,16 +24,18 @@ final class History {
 
         @Override
         public String toString() {
-            return "%s of %d at %d-%d, %s at %d-%d"
-                    .formatted(rows, wanted, asked, got, finished ? "committed" : "let go", ending, ended);
+            return "%s of %d in process %d at %d-%d, %s at %d-%d"
+                    .formatted(rows, wanted, process, asked, got, finished ? "finished" : "let go", ending, ended);
         }
     }
 
+    private record Insert(long began, long committed) {}
+
     private final AtomicLong clock = new AtomicLong();
     private final Queue<Turn> turns = new ConcurrentLinkedQueue<>();
-    private final Map<Integer, Long> visibleSince = new ConcurrentHashMap<>();
-
+    private final Map<Integer, Insert> inserts = new ConcurrentHashMap<>();
     private final boolean leased;
+    private volatile long gaveWay = Long.MAX_VALUE;
 
     History(boolean leased) {
         this.leased = leased;
@@ -42,31 +45,39 @@ final class History {
         return clock.incrementAndGet();
     }
 
-    void inserted(int job) {
-        visibleSince.put(job, now());
+    void inserted(int job, long began) {
+        inserts.put(job, new Insert(began, now()));
     }
 
     void add(Turn turn) {
         turns.add(turn);
     }
 
+    /** Notes that a holder, which meant to keep its row until the others were done, lets go because they are stuck. */
+    void givesWay() {
+        gaveWay = now();
+    }
+
+    /** Each starts with the number of its promise. */
     List<String> violations() {
         List<String> found = new ArrayList<>();
-        visibleSince.forEach((job, since) -> {
+        turns.stream()
+                .filter(turn -> turn.asked < gaveWay && gaveWay < turn.got)
+                .forEach(turn -> found.add("2, waited: " + turn));
+        inserts.forEach((job, insert) -> {
             List<Turn> holders =
                     turns.stream().filter(turn -> turn.rows.contains(job)).toList();
             if (holders.stream().filter(turn -> turn.finished).count() != 1) {
-                found.add("not committed once: " + job);
+                found.add("1, not committed once: " + job);
+            }
+            if (insert.began() < gaveWay && gaveWay < insert.committed()) {
+                found.add("6, producer blocked: " + job);
             }
             for (Turn turn : turns) {
                 if (turn.rows.contains(job)) {
                     checkHolder(turn, holders, job, found);
-                } else if (since < turn.asked
-                        && passedOver(turn, job)
-                        && holders.stream().noneMatch(other -> excuses(other, turn))
-                        && !mayHaveMetASideLock(turn, holders)) {
-                    found.add((turn.rows.size() < turn.wanted ? "false empty: " : "out of order: ") + job + " by "
-                            + turn + ", holders " + holders);
+                } else if (insert.committed() < turn.asked && passedOver(turn, job) && !isExcused(turn, holders)) {
+                    found.add(whyNotFree(turn, holders) + job + " by " + turn + ", holders " + holders);
                 }
             }
         });
@@ -76,20 +87,37 @@ final class History {
     private static void checkHolder(Turn turn, List<Turn> holders, int job, List<String> found) {
         for (Turn other : holders) {
             if (other != turn && other.got < turn.got && turn.got < other.ending) {
-                found.add("held twice: " + job);
+                found.add("1, held twice: " + job);
             }
             if (other.finished && other.ended < turn.got) {
-                found.add("not current: " + job);
+                found.add("5, not current: " + job);
             }
         }
     }
 
-    /** A claim that saw a row before its last holder leased it locks the row for an instant, and does not return it. */
-    private boolean mayHaveMetASideLock(Turn claim, List<Turn> holders) {
-        return leased
-                && turns.stream()
+    /** From outside, a row that is locked though nobody has it looks like one that was overlooked. */
+    private static String whyNotFree(Turn claim, List<Turn> holders) {
+        if (holders.stream().anyMatch(holder -> holder.ended < claim.asked)) {
+            return "7, not freed by its transaction's end: ";
+        }
+        return claim.rows.size() < claim.wanted ? "3 or 6, false empty: " : "4 or 6, out of order: ";
+    }
+
+    /**
+     * A row also counts as held while another claim is trying it in vain: one of the same process that
+     * was dealt it and lost it to another process, or under a lease, any claim's side connection.
+     */
+    private boolean isExcused(Turn claim, List<Turn> holders) {
+        boolean full = claim.rows.size() == claim.wanted;
+        return holders.stream().anyMatch(holder -> mayHaveHeld(holder, claim))
+                || turns.stream()
                         .filter(other -> other != claim && other.asked < claim.got && other.got > claim.asked)
-                        .anyMatch(other -> holders.stream().anyMatch(holder -> excuses(holder, other)));
+                        .anyMatch(other -> holders.stream()
+                                .anyMatch(holder -> mayHaveHeld(holder, other)
+                                        && (leased
+                                                || (full
+                                                        && other.process == claim.process
+                                                        && holder.process != claim.process))));
     }
 
     private static boolean passedOver(Turn turn, int job) {
@@ -97,7 +125,7 @@ final class History {
     }
 
     /** Whether the holder may have held or finished its rows while the claim ran. */
-    private static boolean excuses(Turn holder, Turn claim) {
+    private static boolean mayHaveHeld(Turn holder, Turn claim) {
         return holder.asked < claim.got && (holder.finished || holder.ended > claim.asked);
     }
 }

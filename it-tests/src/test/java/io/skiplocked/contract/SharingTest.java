@@ -3,9 +3,20 @@ package io.skiplocked.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.skiplocked.database.Queries;
+import io.skiplocked.server.Server;
 import io.skiplocked.server.TestDatabase;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Claims in one process share their scans. None may see what it should not, or miss what it should. */
 class SharingTest extends Contract {
@@ -66,5 +77,60 @@ class SharingTest extends Contract {
             moved.commit();
             assertThat(moved.claim(0)).containsExactly(1, 7);
         }
+    }
+
+    @Test
+    void aUserIsDealtNoRowThatOnlyAnotherMaySee() throws Exception {
+        assumeTrue(on(Server.POSTGRES) && !setup.leased());
+        createJobs(6);
+        Client dba = new Client(database.connectDirectly(), true);
+        String clerk = database.name;
+        dba.run("CREATE USER " + clerk);
+        try {
+            dba.run("GRANT USAGE ON SCHEMA " + database.name + " TO " + clerk);
+            dba.run("GRANT ALL ON jobs TO " + clerk);
+            dba.run("ALTER TABLE jobs ENABLE ROW LEVEL SECURITY");
+            dba.run("CREATE POLICY high ON jobs USING (id > 4)");
+            String url = TestDatabase.throughDriver(database.url).replace("user=postgres", "user=" + clerk);
+            try (Client limited =
+                    new Client(DriverManager.getConnection(url, TestDatabase.properties("orderSlack=1m")), false)) {
+                assertThat(limited.claim(1)).containsExactly(5);
+                assertThat(worker("orderSlack=1m").claim(1)).containsExactly(1);
+                assertThat(limited.claim(0)).containsExactlyInAnyOrder(5, 6);
+            }
+        } finally {
+            dba.run("DROP OWNED BY " + clerk);
+            dba.run("DROP USER " + clerk);
+        }
+    }
+
+    @ParameterizedTest(name = "the one that scans: {0}")
+    @ValueSource(booleans = {true, false})
+    void aSharerThatIsCancelledTakesNothingFromTheOthers(boolean cancelsScanner) throws Exception {
+        assumeTrue(setup.server().isMySql() || on(Server.POSTGRES));
+        createJobs(3);
+        List<PreparedStatement> claims = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            claims.add(worker().prepare(Client.CLAIM));
+            claims.get(i).setMaxRows(1);
+        }
+        Client blocker = outsider();
+        blocker.run(on(Server.POSTGRES) ? "LOCK TABLE jobs" : "LOCK TABLES jobs WRITE");
+        Function<Integer, Callable<List<Integer>>> claim =
+                i -> () -> Queries.all(claims.get(i).executeQuery(), row -> row.getInt(1));
+        List<Future<List<Integer>>> results = new ArrayList<>(List.of(inBackground(claim.apply(0))));
+        Client watcher = new Client(database.connectDirectly(), true);
+        String stuck = on(Server.POSTGRES)
+                ? "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query LIKE '%skiplocked_key%'"
+                : "SELECT id FROM information_schema.processlist WHERE state LIKE 'Waiting for table%' AND info LIKE '%skiplocked_key%'";
+        eventually(() -> !watcher.ids(stuck).isEmpty());
+        results.add(blockedInDriver(claim.apply(1)));
+        results.add(blockedInDriver(claim.apply(2)));
+        int cancelled = cancelsScanner ? 0 : 1;
+        claims.get(cancelled).cancel();
+        failure(results.remove(cancelled)::get);
+        blocker.close();
+        assertThat(List.of(results.get(0).get(), results.get(1).get()))
+                .containsExactlyInAnyOrder(List.of(1), List.of(2));
     }
 }

@@ -27,15 +27,8 @@ public final class WorkerProcess implements AutoCloseable {
 
     /** Starts {@code drain THREADS SEED}, or {@code hold}, which finishes one job and commits when told. */
     public WorkerProcess(String realUrl, String options, String... task) throws IOException {
-        List<String> command = Programs.java(
-                "-Xmx128m",
-                "-XX:TieredStopAtLevel=1",
-                "-Dmariadb.logging.disable=true",
-                "-cp",
-                System.getProperty("java.class.path"),
-                WorkerProcess.class.getName(),
-                TestDatabase.throughDriver(realUrl),
-                options);
+        List<String> command = Programs.java(WorkerProcess.class, "128m", "-XX:TieredStopAtLevel=1");
+        command.addAll(List.of(TestDatabase.throughDriver(realUrl), options));
         command.addAll(List.of(task));
         process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)

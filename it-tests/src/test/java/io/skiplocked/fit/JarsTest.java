@@ -83,6 +83,25 @@ class JarsTest extends Fixture {
         assertThat(outsider().rows("SELECT * FROM jobs")).containsExactly("1|R|1|0", "2|R|2|0");
     }
 
+    @Test
+    void checkJudgesTheServerAndItsTablesAndRunsNothing(@TempDir Path folder) throws Exception {
+        openMySql57();
+        Client direct = new Client(database.connectDirectly(), true);
+        direct.run("CREATE TABLE notes (state CHAR(1) COLLATE utf8mb4_general_ci)");
+        direct.run("INSERT INTO notes VALUES ('R')");
+        Path file = Files.writeString(
+                folder.resolve("app.sql"),
+                "DELETE FROM notes; SELECT * FROM notes WHERE state = 'R' FOR UPDATE SKIP LOCKED");
+        assertThat(skiplocked("check", "--url", database.url, file.toString()))
+                .contains(
+                        "Server: MySQL 5.7",
+                        "no binary log",
+                        "one server's locks suffice",
+                        "has no key",
+                        "_bin collation");
+        assertThat(direct.rows("SELECT * FROM notes")).containsExactly("R");
+    }
+
     @ParameterizedTest
     @CsvSource({"mysql-connector-java, mysql", "mysql-connector-j, mysql", "mariadb-java-client, mariadb"})
     void theDropInJarNeedsOnlyARealDriver(String driver, String scheme, @TempDir Path folder) throws Exception {

@@ -66,6 +66,18 @@ public final class LocalServer implements AutoCloseable {
         return this;
     }
 
+    /** Lets the server run only in short bursts, as an exhausted CPU quota does, until the result is closed. */
+    public AutoCloseable starve() throws IOException, InterruptedException {
+        String pid = String.valueOf(process.pid());
+        Process throttle = new ProcessBuilder(
+                        "sh", "-c", "while kill -STOP $0; do sleep 0.01; kill -CONT $0; sleep 0.001; done", pid)
+                .start();
+        return () -> {
+            throttle.destroyForcibly().waitFor();
+            Programs.run(List.of("sh", "-c", "kill -CONT $0", pid), Map.of());
+        };
+    }
+
     /** Shuts the server down in good order. */
     public void stop() throws InterruptedException {
         process.destroy();

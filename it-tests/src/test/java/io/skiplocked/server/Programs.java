@@ -99,6 +99,18 @@ public final class Programs {
         return command;
     }
 
+    /** The command line that runs a class of the tests, with a heap such as {@code 128m}. */
+    public static List<String> java(Class<?> main, String heap, String... settings) {
+        List<String> command = java(settings);
+        command.addAll(List.of(
+                "-Xmx" + heap,
+                "-Dmariadb.logging.disable=true",
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+        return command;
+    }
+
     static void delete(Path folder) throws IOException {
         if (Files.exists(folder)) {
             try (Stream<Path> files = Files.walk(folder)) {

@@ -104,7 +104,13 @@ public final class TestDatabase implements AutoCloseable {
         drop.close();
     }
 
-    private Connection track(Connection connection) {
+    private Connection track(Connection connection) throws SQLException {
+        // A long run would otherwise keep every connection that it has closed.
+        for (Connection earlier : connections) {
+            if (earlier.isClosed()) {
+                connections.remove(earlier);
+            }
+        }
         connections.add(connection);
         return connection;
     }

@@ -7,12 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.model.IndexInfo;
+import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Plan;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.source.Sources;
 import io.skiplocked.sql.target.MySqlTarget;
+import io.skiplocked.sql.target.SqliteTarget;
 import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Lexer;
 import io.skiplocked.sql.text.Quoting;
@@ -78,6 +80,7 @@ class PlannerTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
             SELECT id FROM JOBS WHERE ROWNUM <= 2 => SELECT id FROM `jobs` LIMIT 2
+            TRUNCATE TABLE jobs DROP STORAGE => TRUNCATE TABLE jobs
             SELECT id FROM jobs ORDER BY n, id => SELECT id FROM jobs ORDER BY n IS NULL, n, id
             DELETE jobs WHERE body = 'a\\b' => DELETE FROM jobs WHERE body = 'a\\\\b'
             UPDATE jobs SET n = 1, id = n => UPDATE jobs SET id = n, n = 1
@@ -169,6 +172,37 @@ class PlannerTest {
         limits.forEach((sql, message) -> assertThatThrownBy(() -> plan(sql))
                 .isInstanceOf(SQLSyntaxErrorException.class)
                 .hasMessageContaining(message));
+    }
+
+    @Test
+    void wordsInOneClauseDoNotDecideWhatAnotherMeans() throws SQLException {
+        Plan counting =
+                plan("SELECT id FROM jobs j WHERE (SELECT COUNT(*) FROM jobs d WHERE d.n = j.id) = 0 SKIP LOCKED DATA");
+        assertThat(((ClaimStatements) counting.steps.get(0)).claim.locking.strength)
+                .isEqualTo(Locking.Strength.EXCLUSIVE);
+        assertThat(plan("BEGIN TRANSACTION ISOLATION LEVEL SERIALIZABLE").steps.stream()
+                        .flatMap(step -> step.describe().stream()))
+                .anyMatch(sent -> sent.contains("SERIALIZABLE"));
+        assertThat(plan("SELECT SYSDATE + INTERVAL days_per_month DAY FROM jobs").direct.sql.text)
+                .doesNotContain(" MONTH)");
+        assertThat(
+                        plan("MERGE INTO jobs j USING (SELECT 1 id FROM dual) s ON (j.id = s.id) WHEN MATCHED THEN UPDATE SET body = 'NOT MATCHED'")
+                                .steps)
+                .hasSize(1);
+    }
+
+    @Test
+    void anOldSqliteRefusesWhatItWouldAnswerWithNull() throws SQLException {
+        String sql = "SELECT id FROM jobs WHERE due < ADD_MONTHS(SYSDATE, -1)";
+        assertThat(new Planner(new SqliteTarget(46), null, false)
+                        .plan(sql, (schema, name) -> JOBS, Set.of())
+                        .direct
+                        .sql
+                        .text)
+                .contains("'floor'");
+        assertThatThrownBy(() ->
+                        new Planner(new SqliteTarget(45), null, false).plan(sql, (schema, name) -> JOBS, Set.of()))
+                .hasMessageContaining("ADD_MONTHS");
     }
 
     private static Plan plan(String sql) throws SQLException {

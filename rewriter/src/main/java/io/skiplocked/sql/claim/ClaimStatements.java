@@ -1,5 +1,6 @@
 package io.skiplocked.sql.claim;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
@@ -13,10 +14,15 @@ import io.skiplocked.sql.model.Selection;
 import io.skiplocked.sql.model.Slot;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.Step;
+import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.target.Target;
+import io.skiplocked.sql.text.Lexer;
+import io.skiplocked.sql.text.Token;
+import io.skiplocked.sql.text.Tokens;
 import io.skiplocked.sql.tree.Nodes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +108,9 @@ public final class ClaimStatements implements Step {
         return claim.is(Claim.Trait.SELF_CONTAINED)
                 && claim.windows.isEmpty()
                 && claim.locking.onConflict == Locking.OnConflict.SKIP
-                && tables.get(0).table.info.key() != null;
+                && tables.get(0).table.info.key() != null
+                && requireNonNull(tables.get(0).table.info.key()).columns.stream()
+                        .noneMatch(column -> column.type == ValueType.TIME);
     }
 
     /**
@@ -112,11 +120,11 @@ public final class ClaimStatements implements Step {
     public Sql gateHead() {
         return spellings.of(
                 () -> {
-                    String free = "IS_FREE_LOCK("
-                            + NamedLocks.name(keys.after(0, 0), keys.stored().get(0)) + ")";
+                    String free =
+                            NamedLocks.isFree(keys.after(0, 0), keys.stored().get(0));
                     // The limit is in a derived table, so that no plan can try more than one name.
                     return "SELECT " + Keys.LABEL + "0, "
-                            + NamedLocks.attemptNoting(NamedLocks.name(keys.after(0, 0), Keys.LABEL + 0)) + " FROM ("
+                            + NamedLocks.attemptNoting(keys.after(0, 0), Keys.LABEL + 0) + " FROM ("
                             + select(keys.portable(), claim.selection, free) + target.limit("1", null)
                             + ") skiplocked_head";
                 },
@@ -131,10 +139,30 @@ public final class ClaimStatements implements Step {
         return spellings.of(
                 () -> (target.has(Target.Feature.INNODB)
                                 ? headByKey(tables.get(0).table)
-                                : select(selectList(), claim.selection, ""))
+                                : select(selectList(), qualified(claim.selection), ""))
                         + target.limit(keys.limit(), null)
                         + target.tryLockClause(claim.locking.strength),
                 "head");
+    }
+
+    /** A bare name in ORDER BY would be taken for a label of the select list. */
+    private Selection qualified(Selection selection) {
+        ClaimedTable table = claim.tables.get(0);
+        List<Tokens> terms = Lexer.scanNeutral(selection.order).split(",");
+        for (Tokens term : terms) {
+            int first = 0;
+            while (term.at(first, "(")) {
+                first++;
+            }
+            Token name = term.get(first);
+            if (name.isIdentifier()
+                    && table.info.column(name.identifier()) != null
+                    && !term.get(first + 1).isAny(Set.of(".", "("))) {
+                term.replace(first, first + 1, table.alias + "." + name);
+            }
+        }
+        return new Selection(
+                selection.filter, terms.stream().map(Tokens::toString).collect(joining(", ")), selection.range);
     }
 
     private String headByKey(ClaimedTable table) {

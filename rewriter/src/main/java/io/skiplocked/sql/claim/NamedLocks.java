@@ -6,17 +6,22 @@ import io.skiplocked.sql.model.TableInfo;
 import java.util.Collections;
 import java.util.regex.Pattern;
 
-/** The statements on MySQL's named locks. Unless one says otherwise, its arguments are names. */
+/**
+ * The statements on MySQL's named locks. A row is held if its own name is, or that of its block of
+ * a hundred numbered rows. The row's name is asked first, since its holder frees it only once it has the block's.
+ */
 public final class NamedLocks {
+    public static final int BLOCK = 100;
     private static final String LEFT = "@skiplocked_left";
     private static final String LAST = "@skiplocked_last";
-    private static final String TRY = attempt("?", "?");
+    private static final String FREE = "IS_FREE_LOCK(?) AND IS_FREE_LOCK(?)";
+    private static final String TRY = attempt(FREE, "?");
 
     /** Frees what a {@link ClaimStatements#gateHead} that failed may have taken. */
     public static final Sql RELEASE_LAST =
             Sql.withArguments(discarding("RELEASE_LOCK(IFNULL(" + LAST + ", 'skiplocked'))"), 0);
 
-    private static final Sql TRY_ONE = Sql.withArguments("SELECT " + TRY, 2);
+    private static final Sql TRY_ONE = Sql.withArguments("SELECT " + TRY, 3);
     private static final Sql RELEASE_ONE = Sql.withArguments(discarding("RELEASE_LOCK(?)"), 1);
 
     /** The whole numbers that fit into the 64 characters of a name. */
@@ -35,7 +40,7 @@ public final class NamedLocks {
 
     /**
      * Tries names in turn until it has so many, and selects a text with a 1 or a 0 for each, or NULL
-     * if any try fails. It takes each name twice.
+     * if any try fails. For each row it takes its name, its block's, and its name again.
      */
     public static Sql tryFirst(int most, int names) {
         if (names == 1) {
@@ -44,13 +49,13 @@ public final class NamedLocks {
         String counted = "IF(" + LEFT + " > 0, CASE " + TRY + " WHEN 1 THEN (" + LEFT + " := " + LEFT
                 + " - 1) >= 0 WHEN 0 THEN 0 END, 0)";
         return names <= most
-                ? outcomes("", TRY, names, 2)
-                : outcomes("LEFT(" + LEFT + " := " + most + ", 0), ", counted, names, 2);
+                ? outcomes("", TRY, names, 3)
+                : outcomes("LEFT(" + LEFT + " := " + most + ", 0), ", counted, names, 3);
     }
 
-    /** Selects a text with a 1 for each name that is free, and a 0 for the others. */
+    /** Selects a text with a 1 for each row that is free, and a 0 for the others. For each it takes its name and its block's. */
     public static Sql areFree(int names) {
-        return outcomes("", "IS_FREE_LOCK(?)", names, 1);
+        return outcomes("", FREE, names, 2);
     }
 
     public static Sql release(int names) {
@@ -59,19 +64,30 @@ public final class NamedLocks {
                 : Sql.withArguments(discarding("CONCAT_WS('', " + repeat("RELEASE_LOCK(?)", names) + ")"), names);
     }
 
-    /** The name of a numbered row. Adding 0 drops the padding of ZEROFILL. */
-    static String name(String prefix, String key) {
+    /** The name of the block of a numbered row. */
+    public static String block(String name) {
+        return name.substring(0, name.length() - 2) + "00+";
+    }
+
+    /** Whether a numbered row is free. */
+    static String isFree(String prefix, String key) {
+        return "IS_FREE_LOCK(" + name(prefix, key) + ") AND IS_FREE_LOCK(CONCAT(" + prefix + ", TRUNCATE(" + key
+                + " + 0, -2), '+'))";
+    }
+
+    /** Tries the name of a numbered row, and notes it for {@link #RELEASE_LAST}. */
+    static String attemptNoting(String prefix, String key) {
+        return attempt("IS_FREE_LOCK(" + name(prefix, key) + ")", LAST + " := " + name(prefix, key));
+    }
+
+    /** Adding 0 drops the padding of ZEROFILL. */
+    private static String name(String prefix, String key) {
         return "CONCAT(" + prefix + ", " + key + " + 0)";
     }
 
-    /** Tries a name, and notes it for {@link #RELEASE_LAST}. */
-    static String attemptNoting(String name) {
-        return attempt(name, LAST + " := " + name);
-    }
-
     /** GET_LOCK alone can raise a deadlock error, even with no wait. */
-    private static String attempt(String name, String sameName) {
-        return "IF(IS_FREE_LOCK(" + name + "), GET_LOCK(" + sameName + ", 0), 0)";
+    private static String attempt(String isFree, String name) {
+        return "IF(" + isFree + ", GET_LOCK(" + name + ", 0), 0)";
     }
 
     /** On a read-only connection, Connector/J 5.1 would refuse DO. */

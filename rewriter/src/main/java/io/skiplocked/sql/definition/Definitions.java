@@ -156,6 +156,9 @@ public final class Definitions {
     /** A filtered index's WHERE says more than how it is stored. */
     private void dropStorage(int from) {
         int start = tokens.nextAtLevel(from, STORAGE);
+        if (tokens.at(start - 1, "DROP", "STORAGE") || tokens.at(start - 1, "REUSE", "STORAGE")) {
+            start--;
+        }
         if (translation.source == Source.SQLSERVER) {
             start = Math.min(start, tokens.nextAtLevel(from, Set.of("WITH", "ON")));
         }

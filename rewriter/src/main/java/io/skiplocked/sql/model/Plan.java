@@ -25,4 +25,9 @@ public final class Plan {
         Step only = steps.size() == 1 && !dependsOnBinds ? steps.get(0) : null;
         this.direct = only instanceof Ordinary && ((Ordinary) only).sql.keepsMarkers(markers) ? (Ordinary) only : null;
     }
+
+    /** Whether the target gets exactly this text, and nothing else happens. */
+    public boolean isAsTyped(String sql) {
+        return steps.size() == 1 && steps.get(0) instanceof Ordinary && ((Ordinary) steps.get(0)).sql.text.equals(sql);
+    }
 }

@@ -22,7 +22,7 @@ public final class Sql {
     }
 
     /** Whether its markers are exactly the application's, in the application's order. */
-    public boolean keepsMarkers(int count) {
+    boolean keepsMarkers(int count) {
         for (int i = 0; i < slots.size(); i++) {
             if (slots.get(i).marker() != i + 1) {
                 return false;

@@ -8,6 +8,7 @@ import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Step;
 import io.skiplocked.sql.model.TableInfo;
+import io.skiplocked.sql.text.Lexer;
 import io.skiplocked.sql.text.Neutral;
 import io.skiplocked.sql.tree.Nodes;
 import io.skiplocked.sql.tree.Parser;
@@ -105,7 +106,7 @@ public final class Merges {
             if (operation instanceof MergeUpdate
                     && statements.stream().noneMatch(earlier -> earlier.startsWith("UPDATE"))
                     && ((MergeUpdate) operation).getDeleteWhereCondition() == null
-                    && !operation.toString().contains("NOT MATCHED")) {
+                    && !Lexer.scanNeutral(operation.toString()).at(0, "WHEN", "NOT")) {
                 statements.add(0, update((MergeUpdate) operation));
             } else if (operation instanceof MergeInsert
                     && statements.stream().noneMatch(earlier -> earlier.startsWith("INSERT"))) {

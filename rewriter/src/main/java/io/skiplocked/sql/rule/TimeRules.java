@@ -80,9 +80,9 @@ final class TimeRules {
             Rule.function("ADD_MONTHS", 2, 2, TimeRules::addMonths),
             Rule.function(Source.ORACLE, "LAST_DAY", 1, 1, TimeRules::lastDay),
             Rule.function(Source.ORACLE, "TRUNC", 1, 2, TimeRules::trunc),
-            Rule.function(Source.ORACLE, "TO_DATE", 1, 2, TimeRules::toTime),
-            Rule.function(Source.ORACLE, "TO_TIMESTAMP", 1, 2, TimeRules::toTime),
-            Rule.function(Source.ORACLE, "TO_CHAR", 1, 2, TimeRules::toChar),
+            Rule.function(Source.ORACLE, "TO_DATE", 1, 3, TimeRules::toTime),
+            Rule.function(Source.ORACLE, "TO_TIMESTAMP", 1, 3, TimeRules::toTime),
+            Rule.function(Source.ORACLE, "TO_CHAR", 1, 3, TimeRules::toChar),
             Rule.refused("MONTHS_BETWEEN", "Compare the times with ADD_MONTHS instead"),
             Rule.refused("NEXT_DAY", "Add days to TRUNC(time, 'IW') instead"),
             Rule.refused("FROM_TZ", "Convert between zones in the application"),
@@ -189,7 +189,14 @@ final class TimeRules {
     }
 
     /** The driver reads the text itself, since MySQL would turn a bad one into null. */
+    private static void refuseLanguage(Call call) throws SQLException {
+        if (call.arguments.size() > 2) {
+            throw call.refusal("with NLS parameters", "Leave them out: names of months and days are English");
+        }
+    }
+
     private static Object toTime(Call call, Scope scope) throws SQLException {
+        refuseLanguage(call);
         Expression text = Nodes.bare(call.get(0));
         if (text instanceof NullValue) {
             return call.time(text);
@@ -216,6 +223,7 @@ final class TimeRules {
     }
 
     private static Object toChar(Call call, Scope scope) throws SQLException {
+        refuseLanguage(call);
         if (call.arguments.size() == 1) {
             return call.text(call.get(0));
         }

@@ -50,12 +50,7 @@ final class ValueRules {
             Rule.function(Source.ORACLE, "LEAST", 2, Integer.MAX_VALUE, ValueRules::extreme),
             Rule.function(Source.ORACLE, "MOD", 2, 2, ValueRules::mod),
             Rule.function(Source.ORACLE, "ROUND", 1, 2, ValueRules::round),
-            Rule.function(
-                    Source.ORACLE,
-                    "TO_NUMBER",
-                    1,
-                    1,
-                    (call, scope) -> call.spell(Operation.AS_NUMBER, ValueType.DECIMAL, call.get(0))),
+            Rule.function(Source.ORACLE, "TO_NUMBER", 1, 3, ValueRules::toNumber),
             Rule.function(
                     "BITAND",
                     2,
@@ -225,5 +220,12 @@ final class ValueRules {
         }
         boolean bytes = type == ColumnType.VARBINARY || type == ColumnType.BLOB;
         return Spelled.of(whole ? ValueType.INTEGER : bytes ? ValueType.BINARY : ValueType.DECIMAL, template, value);
+    }
+
+    private static Object toNumber(Call call, Scope scope) throws SQLException {
+        if (call.arguments.size() > 1) {
+            throw call.refusal("with a mask", "Parse the number in the application");
+        }
+        return call.spell(Operation.AS_NUMBER, ValueType.DECIMAL, call.get(0));
     }
 }

@@ -69,7 +69,7 @@ public final class Controls {
     }
 
     private List<Step> begin(int rest) {
-        if (syntax == Source.SQLSERVER) {
+        if (syntax == Source.SQLSERVER && !tokens.get(rest).isAny(BEGIN_OPTIONS)) {
             return List.of(new Control(Kind.BEGIN_NESTED, tokens.get(rest).identifier(), 0));
         }
         if (tokens.size() == rest || tokens.at(1, "DEFERRED")) {

@@ -24,7 +24,7 @@ final class Db2Reader {
         statement.replace(skip, skip + 3, "");
         List<List<String>> of = new ArrayList<>();
         boolean keeps = false;
-        boolean onlyReads = tokens.has("COUNT", "(") && tokens.at(tokens.find(0, "COUNT") - 1, "SELECT");
+        boolean onlyReads = tokens.at(statement.blockOf(skip), "SELECT", "COUNT", "(");
         int at = tokens.startOfLevel(skip);
         Token inBlock = tokens.get(statement.blockOf(skip));
         while (at < tokens.endOfLevel(at)) {

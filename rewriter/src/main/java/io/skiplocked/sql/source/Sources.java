@@ -121,7 +121,7 @@ public final class Sources {
         return false;
     }
 
-    private static Quoting quoting(Source source, Target target) {
+    public static Quoting quoting(@Nullable Source source, Target target) {
         if (source == Source.TARGET) {
             return target.quoting();
         }

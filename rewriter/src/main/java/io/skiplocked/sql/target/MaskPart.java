@@ -14,6 +14,5 @@ public enum MaskPart {
     MI,
     SS,
     AM,
-    FF3,
     FF6
 }

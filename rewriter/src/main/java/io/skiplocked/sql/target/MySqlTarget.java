@@ -47,7 +47,6 @@ public final class MySqlTarget extends Target {
             Map.entry(MaskPart.MI, "%i"),
             Map.entry(MaskPart.SS, "%s"),
             Map.entry(MaskPart.AM, "%p"),
-            Map.entry(MaskPart.FF3, "%f"),
             Map.entry(MaskPart.FF6, "%f"));
     private static final Set<String> COMMITTING = Set.of(
             "ALTER",
@@ -161,8 +160,7 @@ public final class MySqlTarget extends Target {
 
     @Override
     public String format(MaskPart part) {
-        String text = "DATE_FORMAT({0}, '" + FORMATS.get(part) + "')";
-        return part == MaskPart.FF3 ? "LEFT(" + text + ", 3)" : "UPPER(" + text + ")";
+        return "UPPER(DATE_FORMAT({0}, '" + FORMATS.get(part) + "'))";
     }
 
     @Override
@@ -226,11 +224,13 @@ public final class MySqlTarget extends Target {
 
     @Override
     public boolean commits(Tokens statement, Effect effect) {
-        boolean temporary = statement.at(1, "TEMPORARY")
+        boolean exempt = statement.at(1, "TEMPORARY")
                 || statement.at(1, "OR", "REPLACE", "TEMPORARY")
                 || statement.at(1, "PREPARE")
-                || statement.at(1, "TRANSACTION");
-        return (statement.get(0).isAny(COMMITTING) && !temporary)
+                || statement.at(1, "TRANSACTION")
+                || statement.at(0, "RESET", "PERSIST")
+                || (statement.at(0, "ANALYZE") && !statement.has("TABLE") && !statement.has("TABLES"));
+        return (statement.get(0).isAny(COMMITTING) && !exempt)
                 || statement.at(0, "SET", "PASSWORD")
                 || statement.at(0, "LOAD", "INDEX");
     }
@@ -243,6 +243,14 @@ public final class MySqlTarget extends Target {
         // Drivers read these as booleans, bytes or dates, each in its own way.
         if (Stream.of("tinyint", "bit", "year").anyMatch(column.typeName::startsWith)) {
             return new KeyPart(reference, "(" + reference + " + 0)", "{0}");
+        }
+        // When clocks go back, two instants read alike, and an index finds only one. The other gives no key.
+        if (column.typeName.startsWith("timestamp")) {
+            String text = "CAST(" + reference + " AS CHAR)";
+            return new KeyPart(
+                    reference,
+                    "IF(UNIX_TIMESTAMP(" + reference + ") <> UNIX_TIMESTAMP(" + text + "), NULL, " + text + ")",
+                    "{0}");
         }
         if (column.type == ValueType.TIME || column.type == ValueType.UNKNOWN) {
             return new KeyPart(reference, "CAST(" + reference + " AS CHAR)", "{0}");

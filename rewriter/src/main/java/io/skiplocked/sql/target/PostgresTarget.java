@@ -76,7 +76,7 @@ public final class PostgresTarget extends Target {
 
     @Override
     public String format(MaskPart part) {
-        return "to_char({0}, '" + (part == MaskPart.FF3 ? "MS" : part == MaskPart.FF6 ? "US" : part) + "')";
+        return "to_char({0}, '" + (part == MaskPart.FF6 ? "US" : part) + "')";
     }
 
     @Override

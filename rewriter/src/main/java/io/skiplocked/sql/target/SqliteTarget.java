@@ -34,7 +34,10 @@ public final class SqliteTarget extends Target {
             MaskPart.AM,
             "%p");
 
-    public SqliteTarget() {
+    private final int minorVersion;
+
+    /** The version reads 46 for 3.46. An older SQLite gives NULL for a modifier that it does not know. */
+    public SqliteTarget(int minorVersion) {
         super(
                 "SQLite",
                 RowLocks.NONE,
@@ -47,6 +50,7 @@ public final class SqliteTarget extends Target {
                 Feature.WINDOW_FUNCTIONS,
                 Feature.EXCEPT,
                 Feature.UNTYPED_TIMES);
+        this.minorVersion = minorVersion;
         types.put(ColumnType.NUMBER, "NUMERIC");
         types.put(ColumnType.VARBINARY, "BLOB");
         types.put(ColumnType.TIMESTAMP, "TIMESTAMP");
@@ -63,8 +67,12 @@ public final class SqliteTarget extends Target {
                 "CASE typeof({0}) WHEN 'integer' THEN strftime(" + FORM + ", {0} / 1000.0, 'unixepoch', 'localtime')"
                         + " ELSE strftime(" + FORM + ", {0}) END");
         operations.put(Operation.ADD_SECONDS, "strftime(" + FORM + ", {0}, {1} || ' seconds')");
-        operations.put(Operation.ADD_MONTHS, "strftime(" + FORM + ", {0}, {1} || ' months', 'floor')");
-        operations.put(Operation.SECONDS_BETWEEN, "ROUND(unixepoch({0}, 'subsec') - unixepoch({1}, 'subsec'), 3)");
+        operations.put(
+                Operation.ADD_MONTHS,
+                minorVersion < 46 ? null : "strftime(" + FORM + ", {0}, {1} || ' months', 'floor')");
+        operations.put(
+                Operation.SECONDS_BETWEEN,
+                minorVersion < 42 ? null : "ROUND(unixepoch({0}, 'subsec') - unixepoch({1}, 'subsec'), 3)");
         operations.put(Operation.TO_UTC, "strftime(" + FORM + ", {0}, 'utc')");
         operations.put(Operation.EXTRACT, null);
         operations.put(Operation.DIVIDE, "(CAST({0} AS REAL) / {1})");
@@ -108,10 +116,11 @@ public final class SqliteTarget extends Target {
 
     @Override
     public @Nullable String format(MaskPart part) {
-        if (part == MaskPart.FF3 || part == MaskPart.FF6) {
-            return "SUBSTR(strftime('%f', {0}) || '000', 4, " + part.name().charAt(2) + ")";
+        if (part == MaskPart.FF6) {
+            return "SUBSTR(strftime('%f', {0}) || '000', 4, 6)";
         }
-        return FORMATS.containsKey(part) ? "strftime('" + FORMATS.get(part) + "', {0})" : null;
+        boolean tooNew = minorVersion < 44 && (part == MaskPart.HH12 || part == MaskPart.AM);
+        return FORMATS.containsKey(part) && !tooNew ? "strftime('" + FORMATS.get(part) + "', {0})" : null;
     }
 
     /** A column that is an INTEGER PRIMARY KEY counts by itself. */

@@ -142,7 +142,7 @@ public class Target {
 
     /** The template that prints one element of the time {0}, in upper-case English. */
     public @Nullable String format(MaskPart part) {
-        return part == MaskPart.FF3 || part == MaskPart.FF6 ? null : "UPPER(TO_CHAR({0}, '" + part + "'))";
+        return part == MaskPart.FF6 ? null : "UPPER(TO_CHAR({0}, '" + part + "'))";
     }
 
     /** The template that joins so many texts, and gives null if any is. */

@@ -19,7 +19,7 @@ public final class Parser {
     /** The most tokens, and the deepest parentheses, of a statement that must be parsed. */
     public static final int MAX_TOKENS = 100_000;
 
-    public static final int MAX_NESTING = 64;
+    private static final int MAX_NESTING = 64;
     /** The parser's thorough mode takes time exponential in the nesting. */
     private static final int MAX_THOROUGH_NESTING = 8;
 

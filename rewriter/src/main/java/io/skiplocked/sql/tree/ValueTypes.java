@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.BinaryExpression;
@@ -19,6 +20,7 @@ import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExtractExpression;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.IntervalExpression;
+import net.sf.jsqlparser.expression.IntervalQualifier;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.SignedExpression;
 import net.sf.jsqlparser.expression.StringValue;
@@ -87,9 +89,7 @@ public final class ValueTypes {
             return known;
         }
         if (node instanceof IntervalExpression) {
-            return node.toString().toUpperCase(Locale.ROOT).matches(".*(MONTH|YEAR).*")
-                    ? ValueType.MONTHS
-                    : ValueType.INTERVAL;
+            return countsMonths((IntervalExpression) node) ? ValueType.MONTHS : ValueType.INTERVAL;
         }
         if (node instanceof SignedExpression) {
             return of(((SignedExpression) node).getExpression(), scope);
@@ -151,5 +151,16 @@ public final class ValueTypes {
             }
         }
         return sides.contains(ValueType.UNKNOWN) ? ValueType.DECIMAL : ValueType.INTEGER;
+    }
+
+    /** The unit follows the amount, or stands inside its quotes. */
+    private static boolean countsMonths(IntervalExpression interval) {
+        if (interval.getExpression() instanceof IntervalExpression) {
+            return countsMonths((IntervalExpression) interval.getExpression());
+        }
+        IntervalQualifier qualifier = interval.getIntervalQualifier();
+        String unit = Objects.toString(qualifier == null ? interval.getParameter() : qualifier.getLeadingField(), "")
+                .toUpperCase(Locale.ROOT);
+        return unit.contains("MONTH") || unit.contains("YEAR");
     }
 }
