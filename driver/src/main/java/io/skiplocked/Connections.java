@@ -10,9 +10,14 @@ import io.skiplocked.option.Options;
 import io.skiplocked.sql.Planner;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Puts a wrapped connection together, for the driver and the data source alike. */
 final class Connections implements SkipLockedConnection {
+    /** The products for which this JVM has loaded the planner's classes. */
+    private static final Set<String> WARM = ConcurrentHashMap.newKeySet();
+
     private final Session session;
 
     private Connections(Session session) {
@@ -24,7 +29,9 @@ final class Connections implements SkipLockedConnection {
         Endpoint endpoint = session.peers().endpoint;
         String product = session.database().target.name;
         endpoint.once(() -> {
-            Planner.warmUp(session.database().target);
+            if (WARM.add(product)) {
+                Planner.warmUp(session.database().target);
+            }
             return new Monitoring(endpoint.counters).register(product);
         });
         return Wrappers.connection(session, new Connections(session));

@@ -1,5 +1,6 @@
 package io.skiplocked.claim;
 
+import io.skiplocked.connection.Bind;
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
 import io.skiplocked.connection.Session;
@@ -12,6 +13,7 @@ import io.skiplocked.sql.model.Claim;
 import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Refusal;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +58,7 @@ final class Scanner {
         if (shared != null) {
             shared.wasTooShort();
         }
-        return scan(size);
+        return scan(size, List.of());
     }
 
     /** How many of the first eligible rows probably include so many free ones. */
@@ -68,15 +70,32 @@ final class Scanner {
         return !claim.claim.selection.order.isEmpty() && execution.session.options.orderSlack.isZero();
     }
 
-    private Page scan(int rows) throws SQLException {
+    private Page scan(int rows, List<Bind> dueTimes) throws SQLException {
         long start = System.nanoTime();
-        List<Key> keys =
-                execution.session.current(on -> execution.keys(on, claim.scan(), List.of(rows), claim.keyWidth()));
+        Page page = execution.session.current(on -> {
+            if (dueTimes.isEmpty()) {
+                List<Key> keys = execution.keys(on, claim.scan(), List.of(rows), claim.keyWidth());
+                return new Page(keys, keys.size() < rows, start);
+            }
+            // The list ends before the first row that is due for only some of the claims.
+            List<Key> keys = new ArrayList<>();
+            int shared = execution
+                    .list(
+                            on,
+                            claim.scanForAll(),
+                            List.of(rows, dueTimes.get(0), dueTimes.get(dueTimes.size() - 1)),
+                            row -> keys.add(Key.read(row, 1, claim.keyWidth()))
+                                    && row.getInt(claim.keyWidth() + 1) == 1)
+                    .indexOf(false);
+            return shared < 0
+                    ? new Page(keys, keys.size() < rows, start)
+                    : new Page(keys.subList(0, shared), false, start);
+        });
         pace.scanned(System.nanoTime() - start);
         for (TableStatements table : claim.tables) {
-            requireKeys(table, keys);
+            requireKeys(table, page.keys);
         }
-        return new Page(keys, keys.size() < rows, start);
+        return page;
     }
 
     /** A row that cannot be found again by its key would look held for ever. */
@@ -102,7 +121,7 @@ final class Scanner {
                 && session.sight() != Database.Sight.SNAPSHOT;
     }
 
-    private SharedScan shared() {
+    private SharedScan shared() throws SQLException {
         if (shared == null) {
             shared = SharedScan.of(execution, claim, holdings, pace);
         }

@@ -1,13 +1,18 @@
 package io.skiplocked.claim;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.skiplocked.connection.Bind;
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
 import io.skiplocked.lock.Holdings;
 import io.skiplocked.sql.claim.ClaimStatements;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -21,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * keys left over are dealt out to later claims.
  */
 final class SharedScan {
-    /** Runs the scan with a row limit. */
+    /** Runs the scan with a row limit, for claims with these due times if they differ. */
     interface Scan {
-        Page run(int rows) throws SQLException;
+        Page run(int rows, List<Bind> dueTimes) throws SQLException;
     }
 
     private static final int MAX_GROUPS = 1000;
@@ -73,30 +78,41 @@ final class SharedScan {
     /** Whether the slack was asked for. If not, claims that do not overlap get exact key order. */
     private final boolean slackChosen;
 
+    /** The marker whose time differs among the claims, or 0. */
+    private final int dueMarker;
+
     private boolean scanning;
     private @Nullable Round waiting;
     private volatile @Nullable Leftovers leftovers;
     /** How many more keys than its claims ask for a scan should list. */
     private final AtomicInteger depth = new AtomicInteger();
 
-    private SharedScan(Holdings holdings, Pace pace, long slackNanos, boolean slackChosen) {
+    private SharedScan(Holdings holdings, Pace pace, long slackNanos, boolean slackChosen, int dueMarker) {
+        this.dueMarker = dueMarker;
         this.pace = pace;
         this.holdings = holdings;
         this.slackNanos = slackNanos;
         this.slackChosen = slackChosen;
     }
 
-    static SharedScan of(Execution execution, ClaimStatements claim, Holdings holdings, Pace pace) {
+    static SharedScan of(Execution execution, ClaimStatements claim, Holdings holdings, Pace pace) throws SQLException {
         long chosen = execution.session.options.orderSlack.toNanos();
         long slack = claim.claim.selection.order.isEmpty() ? Math.max(chosen, UNORDERED_SLACK_NANOS) : chosen;
         // With slack, a time bound that moves with the clock is no reason to scan again.
-        List<?> key = List.of(claim, execution.binds.identity(slack == 0));
+        List<@Nullable Object> binds = new ArrayList<>(execution.binds.identity(slack == 0));
+        // Without, claims whose bounds fall in one second can still share the rows that are due for all.
+        int marker = slack == 0 ? claim.dueMarker() : 0;
+        Timestamp due = marker == 0 ? null : execution.binds.get(marker).timestamp();
+        if (due != null) {
+            binds.set(marker - 1, due.toInstant().getEpochSecond());
+        }
+        List<?> key = List.of(claim, binds);
         return execution
                 .session
                 .peers()
                 .shared(Groups.class, peers -> new Groups())
                 .scans
-                .get(key, unused -> new SharedScan(holdings, pace, slack, chosen > 0));
+                .get(key, unused -> new SharedScan(holdings, pace, slack, chosen > 0, due == null ? 0 : marker));
     }
 
     /** Takes keys from the last scan, if it is young enough and no row has come back since. */
@@ -152,7 +168,7 @@ final class SharedScan {
         }
         Page page = execution.pause(2 * PATIENCE_NANOS, () -> round.done) ? round.page : null;
         // Only its own scan may end a claim short.
-        return page == null ? scan.run(rows) : new Page(page.keys, false, page.scanned);
+        return page == null ? scan.run(rows, List.of()) : new Page(page.keys, false, page.scanned);
     }
 
     private Page lead(Round round, Execution execution, Scan scan) throws SQLException {
@@ -165,7 +181,7 @@ final class SharedScan {
             }
             close(round);
             long returns = holdings.returns();
-            Page page = scan.run(round.rows + depth.get());
+            Page page = scan.run(round.rows + depth.get(), dueTimes(round));
             round.page = page;
             depth.updateAndGet(keys -> keys - (keys + 15) / 16);
             if (slackNanos > 0 && (slackChosen || overlapped)) {
@@ -175,6 +191,15 @@ final class SharedScan {
         } finally {
             finish(round);
         }
+    }
+
+    private List<Bind> dueTimes(Round round) throws SQLException {
+        List<Bind> times = new ArrayList<>();
+        for (Execution member : dueMarker == 0 || round.members.size() == 1 ? List.<Execution>of() : round.members) {
+            times.add(member.binds.get(dueMarker));
+        }
+        times.sort(Comparator.comparing(time -> requireNonNull(time.timestamp())));
+        return times;
     }
 
     private synchronized void close(Round round) {

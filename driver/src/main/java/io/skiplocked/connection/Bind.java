@@ -13,6 +13,7 @@ import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
@@ -59,6 +60,11 @@ public final class Bind {
                 || setter.getName().equals("setTimestamp")
                 || value() instanceof java.util.Date
                 || value() instanceof Temporal;
+    }
+
+    /** The value, if it is a timestamp that says all by itself, without a calendar. */
+    public @Nullable Timestamp timestamp() {
+        return arguments.length == 2 && value() instanceof Timestamp ? (Timestamp) value() : null;
     }
 
     public void apply(PreparedStatement statement, int position) throws SQLException {

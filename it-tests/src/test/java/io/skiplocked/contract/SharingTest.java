@@ -9,11 +9,12 @@ import io.skiplocked.server.TestDatabase;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
-import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -107,30 +108,57 @@ class SharingTest extends Contract {
     @ParameterizedTest(name = "the one that scans: {0}")
     @ValueSource(booleans = {true, false})
     void aSharerThatIsCancelledTakesNothingFromTheOthers(boolean cancelsScanner) throws Exception {
-        assumeTrue(setup.server().isMySql() || on(Server.POSTGRES));
         createJobs(3);
-        List<PreparedStatement> claims = new ArrayList<>();
-        for (int i = 0; i < 3; i++) {
-            claims.add(worker().prepare(Client.CLAIM));
-            claims.get(i).setMaxRows(1);
+        List<PreparedStatement> claims =
+                List.of(worker().prepare(Client.CLAIM), worker().prepare(Client.CLAIM), worker().prepare(Client.CLAIM));
+        List<Future<List<Integer>>> results;
+        try (Client blocker = outsider()) {
+            results = overlap(blocker, claims);
+            int cancelled = cancelsScanner ? 0 : 1;
+            claims.get(cancelled).cancel();
+            failure(results.remove(cancelled)::get);
         }
-        Client blocker = outsider();
+        assertThat(List.of(results.get(0).get(), results.get(1).get()))
+                .containsExactlyInAnyOrder(List.of(1), List.of(2));
+    }
+
+    @Test
+    void claimsWithDifferentDueTimesEachGetTheirOwnFirstRow() throws Exception {
+        createTable("jobs", "id NUMBER(9) PRIMARY KEY, due TIMESTAMP NOT NULL");
+        IntFunction<Timestamp> at = tenths -> Timestamp.valueOf("2020-01-01 00:00:00." + tenths);
+        admin.run("INSERT INTO jobs VALUES (1, ?), (2, ?), (3, ?)", at.apply(8), at.apply(3), at.apply(3));
+        String claim = "SELECT id FROM jobs WHERE due <= ? ORDER BY id FOR UPDATE SKIP LOCKED";
+        List<PreparedStatement> claims = new ArrayList<>();
+        for (int tenths : List.of(1, 4, 9)) {
+            claims.add(worker().prepare(claim, at.apply(tenths)));
+        }
+
+        List<Future<List<Integer>>> results;
+        try (Client blocker = outsider()) {
+            results = overlap(blocker, claims);
+        }
+        assertThat(List.of(
+                        results.get(0).get(),
+                        results.get(1).get(),
+                        results.get(2).get()))
+                .containsExactly(List.of(), List.of(2), List.of(1));
+    }
+
+    /** Starts claims of one row each, so that all but the first wait to share a scan, until the blocker closes. */
+    private List<Future<List<Integer>>> overlap(Client blocker, List<PreparedStatement> claims) throws Exception {
+        assumeTrue(setup.server().isMySql() || on(Server.POSTGRES));
         blocker.run(on(Server.POSTGRES) ? "LOCK TABLE jobs" : "LOCK TABLES jobs WRITE");
-        Function<Integer, Callable<List<Integer>>> claim =
-                i -> () -> Queries.all(claims.get(i).executeQuery(), row -> row.getInt(1));
-        List<Future<List<Integer>>> results = new ArrayList<>(List.of(inBackground(claim.apply(0))));
         Client watcher = new Client(database.connectDirectly(), true);
         String stuck = on(Server.POSTGRES)
                 ? "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query LIKE '%skiplocked_key%'"
                 : "SELECT id FROM information_schema.processlist WHERE state LIKE 'Waiting for table%' AND info LIKE '%skiplocked_key%'";
-        eventually(() -> !watcher.ids(stuck).isEmpty());
-        results.add(blockedInDriver(claim.apply(1)));
-        results.add(blockedInDriver(claim.apply(2)));
-        int cancelled = cancelsScanner ? 0 : 1;
-        claims.get(cancelled).cancel();
-        failure(results.remove(cancelled)::get);
-        blocker.close();
-        assertThat(List.of(results.get(0).get(), results.get(1).get()))
-                .containsExactlyInAnyOrder(List.of(1), List.of(2));
+        List<Future<List<Integer>>> results = new ArrayList<>();
+        for (PreparedStatement claim : claims) {
+            claim.setMaxRows(1);
+            Callable<List<Integer>> rows = () -> Queries.all(claim.executeQuery(), row -> row.getInt(1));
+            results.add(results.isEmpty() ? inBackground(rows) : blockedInDriver(rows));
+            eventually(() -> !watcher.ids(stuck).isEmpty());
+        }
+        return results;
     }
 }

@@ -45,6 +45,7 @@ public final class ClaimStatements implements Step {
     private final Spellings spellings;
     private final Keys keys;
     private final Sql scan;
+    private final @Nullable DueBound due;
 
     ClaimStatements(Claim claim, Target target, List<Slot> claimSlots) {
         this.claim = claim;
@@ -66,6 +67,7 @@ public final class ClaimStatements implements Step {
                 ? new ActionStatements(claim.action, tables.get(claim.action.table), spellings, keys.width())
                 : null;
         this.scan = spellings.spell(scanText(windowLimits));
+        this.due = DueBound.of(claim.selection, slots, scan);
     }
 
     /** How many keys a statement for so many has room for; the last is repeated. Few shapes result. */
@@ -92,6 +94,28 @@ public final class ClaimStatements implements Step {
     /** Lists candidates in order, without locking. */
     public Sql scan() {
         return scan;
+    }
+
+    /** The application's marker that is an upper bound on a column, such as a due time, or 0. */
+    public int dueMarker() {
+        return due == null ? 0 : due.marker;
+    }
+
+    /**
+     * The scan for several claims, whose arguments after the limit are the earliest and the latest of
+     * their bounds. After its key, a row has 1 if it is due for all of them.
+     */
+    public Sql scanForAll() {
+        return spellings.of(
+                () -> {
+                    DueBound bound = requireNonNull(due);
+                    Selection widest = new Selection(
+                            bound.filterUpTo(keys.after(0, 1)), claim.selection.order, claim.selection.range);
+                    String dueForAll = "CASE WHEN " + bound.upTo(keys.after(0, 0)) + " THEN 1 ELSE 0 END";
+                    return select(keys.portable() + ", " + dueForAll + " AS skiplocked_due", widest, "")
+                            + target.limit(keys.limit(), null);
+                },
+                "all");
     }
 
     /** Whether {@link #lockHead} can be used. */
