@@ -109,6 +109,7 @@ final class LockingCursor implements Cursor {
                 allowed = Math.max(0, allowed - 1);
                 offset = Math.max(0, offset - 1);
             }
+            transaction.fetched(ahead);
         }
         return !rows.isEmpty();
     }

@@ -1,5 +1,6 @@
 package io.skiplocked.connection;
 
+import io.skiplocked.database.Database;
 import io.skiplocked.database.Failure;
 import io.skiplocked.database.Queries;
 import io.skiplocked.sql.model.Control;
@@ -18,13 +19,9 @@ public final class Savepoints {
     private static final class Mark {
         final Savepoint savepoint;
         final @Nullable String name;
-        /** Whether a rollback to it frees the rows claimed since. */
-        final boolean frees;
-
         final @Nullable Span before;
 
-        Mark(Savepoint savepoint, @Nullable String name, boolean frees, @Nullable Span before) {
-            this.frees = frees;
+        Mark(Savepoint savepoint, @Nullable String name, @Nullable Span before) {
             this.savepoint = savepoint;
             this.name = name;
             this.before = before;
@@ -35,6 +32,9 @@ public final class Savepoints {
     private final Transaction transaction;
     private final List<Mark> marks = new ArrayList<>();
     private boolean enlisted;
+    /** Whether a savepoint may have been set before InnoDB joined the transaction. */
+    private boolean early;
+
     private boolean inRoutine;
 
     Savepoints(Session session, Transaction transaction) {
@@ -44,20 +44,15 @@ public final class Savepoints {
 
     public Savepoint set(@Nullable String name) throws SQLException {
         transaction.requireOpen("set a savepoint");
+        Database database = session.database();
         if (onInnoDb() && !transaction.hasSomethingToLose()) {
             enlistInnoDb();
         }
-        // After statements that named no table, it is too late to enlist InnoDB, and unknown if it has joined.
-        boolean frees =
-                session.database().savepointsFreeRows() || (onInnoDb() && !enlisted && !transaction.hasTouchedAny());
+        early |= onInnoDb() && !enlisted && !transaction.hasTouchedAny();
         Savepoint savepoint = transaction.boundaries.savepoint(name);
         transaction.advance(Transaction.Progress.SET_UP);
-        marks.add(new Mark(savepoint, name, frees, frees ? transaction.spans.split() : null));
+        marks.add(new Mark(savepoint, name, database.savepointsFreeRows() ? transaction.spans.split() : null));
         return savepoint;
-    }
-
-    private boolean onInnoDb() {
-        return session.database().target.has(Target.Feature.INNODB);
     }
 
     /**
@@ -68,6 +63,10 @@ public final class Savepoints {
         Queries.run(session.connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
         transaction.advance(Transaction.Progress.READ);
         enlisted = true;
+    }
+
+    private boolean onInnoDb() {
+        return session.database().target.has(Target.Feature.INNODB);
     }
 
     /** MySQL's procedures may commit or roll back without a word, and only a savepoint that is gone shows it. */
@@ -87,9 +86,7 @@ public final class Savepoints {
         } catch (SQLException e) {
             // Any other error will meet the application's next call too.
             if (session.database().classify(e) == Failure.NO_SAVEPOINT) {
-                transaction.spans.endAfter(null, false);
-                transaction.forgetTables();
-                clear();
+                transaction.spans.endCursors();
             }
         }
     }
@@ -98,11 +95,10 @@ public final class Savepoints {
         int index = indexOf(savepoint);
         transaction.boundaries.rollback(savepoint);
         marks.subList(index + 1, marks.size()).clear();
-        if (marks.get(index).frees) {
+        if (session.database().savepointsFreeRows()) {
             transaction.spans.endAfter(marks.get(index).before, false);
-            if (onInnoDb()) {
-                transaction.forgetTables();
-            }
+        } else if (early) {
+            transaction.spans.endCursors();
         }
     }
 
@@ -169,6 +165,7 @@ public final class Savepoints {
     void clear() {
         marks.clear();
         enlisted = false;
+        early = false;
     }
 
     private int indexOf(Savepoint savepoint) throws SQLException {

@@ -44,7 +44,7 @@ public final class SidePool {
                 try {
                     return work.run(connection);
                 } catch (SQLException e) {
-                    if (autoCommit) {
+                    if (autoCommit && connection.unwrap(Connection.class).isClosed()) {
                         // The pool does not hear of the errors of kept statements.
                         lender.evictConnection(connection);
                     }

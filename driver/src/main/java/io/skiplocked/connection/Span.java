@@ -26,6 +26,14 @@ public final class Span {
         return new ArrayList<>(holds.values());
     }
 
+    /** Ends this span, and returns a new one with its holds. */
+    synchronized Span handOver() {
+        Span next = new Span();
+        next.holds.putAll(holds);
+        end();
+        return next;
+    }
+
     /** Hands over each hold once, even if two threads end the span. */
     synchronized List<Hold> end() {
         ended = true;

@@ -41,6 +41,15 @@ final class Spans {
         return open.peekLast();
     }
 
+    /** For when the server may or may not have freed its rows: no cursor hands one over, but gates and fences stay. */
+    void endCursors() {
+        Span last = open.peekLast();
+        if (last != null) {
+            open.addLast(last.handOver());
+            open.remove(last);
+        }
+    }
+
     <T extends Hold> List<T> holds(Class<T> kind) {
         return open.stream()
                 .flatMap(span -> span.holds().stream())

@@ -8,6 +8,8 @@ import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +44,9 @@ public final class Transaction {
     private Progress progress = Progress.FRESH;
     /** The names of the tables that the application's statements have mentioned, in upper case. */
     private final Set<String> touched = new HashSet<>();
+
+    /** The rows that open cursors have locked but not yet handed over. */
+    private final List<Collection<Row>> ahead = new ArrayList<>(1);
 
     private @Nullable Object lastTouched;
     private boolean locked;
@@ -80,8 +85,9 @@ public final class Transaction {
         return locked || exposed || progress.compareTo(Progress.SET_UP) >= 0;
     }
 
+    /** With one writer the real connection stays in auto-commit until the driver sees a write, so nothing can be lost. */
     public void expose() {
-        exposed = true;
+        exposed = !session.database().hasOneWriter();
     }
 
     boolean isUnderWay() {
@@ -92,11 +98,10 @@ public final class Transaction {
         return !touched.isEmpty();
     }
 
-    /** Notes that the server has let go of every row and table. */
-    void forgetTables() {
-        touched.clear();
-        lastTouched = null;
-        locked = false;
+    /** Notes a cursor's rows, which it removes from the collection as it hands them over. */
+    public void fetched(Collection<Row> rows) {
+        ahead.removeIf(earlier -> earlier == rows || earlier.isEmpty());
+        ahead.add(rows);
     }
 
     public boolean hasTouched(TableInfo table) {
@@ -160,7 +165,9 @@ public final class Transaction {
     void before(Ordinary statement) throws SQLException {
         if (statement.commits && isOpen() && (begun > 0 || hasWritten() || !spans.isEmpty())) {
             commit();
-        } else if (statement.effect == Effect.WRITE && statement.tables.isEmpty() && locked) {
+        } else if (statement.effect == Effect.WRITE
+                && statement.tables.isEmpty()
+                && !ahead.stream().allMatch(Collection::isEmpty)) {
             savepoints.beforeRoutine();
         }
         if (isOpen() && statement.tables != lastTouched && !statement.tables.isEmpty()) {
@@ -365,7 +372,10 @@ public final class Transaction {
         }
         savepoints.clear();
         progress = Progress.FRESH;
-        forgetTables();
+        touched.clear();
+        ahead.clear();
+        lastTouched = null;
+        locked = false;
         suspected = false;
         isolation = Connection.TRANSACTION_NONE;
         session.transactionEnded();

@@ -27,9 +27,9 @@ public final class Holdings {
     public enum State {
         /** No other claim of this JVM has it. */
         FREE,
-        /** Another claim is about to try it, had it an instant ago, or has just finished it. */
+        /** Another claim had it an instant ago, has just finished it, or is about to try it with the same filter. */
         HELD,
-        /** Another claim took it long enough ago that the server should be asked. */
+        /** The server should be asked: another claim took it some time ago, or is about to try it with another filter. */
         DOUBTFUL
     }
 
@@ -44,6 +44,8 @@ public final class Holdings {
     private final class Holder implements Hold {
         final Transaction transaction;
         final Set<Key> keys = ConcurrentHashMap.newKeySet();
+        /** Those of the keys that the server has yet to grant, and the filters that they must pass. */
+        final Map<Key, Object> reserved = new ConcurrentHashMap<>();
         /** When the transaction was last known to be alive, or when it finished. */
         volatile long active = System.nanoTime();
 
@@ -104,9 +106,18 @@ public final class Holdings {
                 .computeIfAbsent(table.qualifiedName(), unused -> new Holdings());
     }
 
-    /** The state of a row that a scan listed which began at the given time. */
-    public State state(Key key, Transaction transaction, long scanned) {
-        return stateOf(holders.get(key), transaction, scanned);
+    /** The state of a row that a scan listed which began at the given time. Without a filter, every reservation counts. */
+    public State state(Key key, Transaction transaction, long scanned, @Nullable Object filter) {
+        Holder holder = holders.get(key);
+        State state = stateOf(holder, transaction, scanned);
+        if (state != State.HELD || holder == null || filter == null) {
+            return state;
+        }
+        // In this order, because a reservation that fails leaves the keys first.
+        Object reservedWith = holder.reserved.get(key);
+        return (reservedWith == null ? holder.keys.contains(key) : reservedWith.equals(filter))
+                ? State.HELD
+                : State.DOUBTFUL;
     }
 
     private long instant() {
@@ -131,14 +142,17 @@ public final class Holdings {
      * Reserves a row, unless another claim has just done so. Others then pass over it, so the
      * caller must try it next, and keep it if it is free.
      */
-    public boolean reserve(Key key, Transaction transaction, long scanned) {
+    public boolean reserve(Key key, Transaction transaction, long scanned, Object filter) {
         Holder own = holder(transaction);
+        own.reserved.put(key, filter);
         own.active = System.nanoTime();
         boolean reserved =
                 holders.compute(key, (same, last) -> stateOf(last, transaction, scanned) == State.FREE ? own : last)
                         == own;
         if (reserved) {
             own.add(key);
+        } else {
+            own.reserved.remove(key);
         }
         return reserved;
     }
@@ -164,9 +178,10 @@ public final class Holdings {
         Holder own = holder(transaction);
         own.active = System.nanoTime();
         if (!has(key, transaction)) {
-            holders.put(key, own);
             own.add(key);
+            holders.put(key, own);
         }
+        own.reserved.remove(key);
     }
 
     /** Drops a reservation that came to nothing. */
@@ -174,6 +189,7 @@ public final class Holdings {
         Holder own = holder(transaction);
         holders.remove(key, own);
         held.addAndGet(own.keys.remove(key) ? -1 : 0);
+        own.reserved.remove(key);
     }
 
     /** Notes that the server has refused a doubtful row. */

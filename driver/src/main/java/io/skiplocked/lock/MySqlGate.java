@@ -87,12 +87,13 @@ final class MySqlGate extends NamedGate<String> {
 
     /** The server searches all of a session's names for each new one, so full blocks trade a hundred names for one. */
     @Override
-    void merge(Set<String> granted) throws SQLException {
+    void merge(Set<String> granted, Set<String> merged) throws SQLException {
         Map<String, List<String>> blocks = granted.stream().collect(Collectors.groupingBy(this::block));
         for (Map.Entry<String, List<String>> block : blocks.entrySet()) {
             if (block.getValue().size() == NamedLocks.BLOCK) {
                 lock(List.of(block.getKey()), 1, granted);
                 if (granted.contains(block.getKey())) {
+                    merged.addAll(block.getValue());
                     unlock(block.getValue());
                     block.getValue().forEach(granted::remove);
                 }

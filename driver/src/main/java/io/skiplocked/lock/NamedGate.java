@@ -24,7 +24,7 @@ abstract class NamedGate<N> implements Gate {
     private final class Names implements Hold {
         /** The locks that are to be freed. */
         final Set<N> granted = ConcurrentHashMap.newKeySet();
-        /** The rows that it had when it last merged its locks. */
+        /** The rows whose own locks have been traded for fewer. */
         final Set<N> merged = new HashSet<>(0);
 
         int mergeAt = MERGE_EVERY;
@@ -58,8 +58,8 @@ abstract class NamedGate<N> implements Gate {
 
     abstract Set<N> unlocked(List<N> names) throws SQLException;
 
-    /** May trade locks of the set for fewer that hold the same rows. */
-    void merge(Set<N> granted) throws SQLException {}
+    /** May trade granted locks for fewer that hold the same rows, and moves those that it gave up to the other set. */
+    void merge(Set<N> granted, Set<N> merged) throws SQLException {}
 
     /** Notes a key whose name was taken in some other way than by {@link #take}. */
     final void took(Key key) {
@@ -72,8 +72,7 @@ abstract class NamedGate<N> implements Gate {
     public final List<Key> take(List<Key> keys, int most) throws SQLException {
         Names held = held();
         if (held.granted.size() >= held.mergeAt) {
-            held.merged.addAll(held.granted);
-            merge(held.granted);
+            merge(held.granted, held.merged);
             held.mergeAt = held.granted.size() + MERGE_EVERY;
         }
         List<N> names = names(keys);

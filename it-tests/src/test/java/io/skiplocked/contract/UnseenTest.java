@@ -46,10 +46,9 @@ class UnseenTest extends Contract {
             cursor.next();
             a.connection.rollback(savepoint);
             assertThat(failure(cursor::next).getErrorCode()).isEqualTo(1002);
-            try (Client other = stranger()) {
-                assertThat(other.claim(0)).containsExactly(1, 2, 3);
-            }
         }
+        a.commit();
+        assertThat(stranger().claim(0)).containsExactly(1, 2, 3);
     }
 
     @Test
@@ -64,6 +63,7 @@ class UnseenTest extends Contract {
         assertThat(cursor.next()).isTrue();
         a.connection.prepareCall("{call done()}").execute();
         assertThat(failure(cursor::next).getErrorCode()).isEqualTo(1002);
+        a.commit();
         assertThat(stranger().claim(0)).containsExactly(1, 2, 3);
     }
 

@@ -14,6 +14,7 @@ import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.source.Sources;
 import io.skiplocked.sql.target.MySqlTarget;
+import io.skiplocked.sql.target.PostgresTarget;
 import io.skiplocked.sql.target.SqliteTarget;
 import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Lexer;
@@ -189,6 +190,21 @@ class PlannerTest {
                         plan("MERGE INTO jobs j USING (SELECT 1 id FROM dual) s ON (j.id = s.id) WHEN MATCHED THEN UPDATE SET body = 'NOT MATCHED'")
                                 .steps)
                 .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            n = 1 | true
+            id IN (SELECT id FROM jobs WHERE n = 1 ORDER BY id LIMIT 20) | false
+            id IN (SELECT id FROM jobs WHERE n = 1) | false
+            """)
+    void oneStatementScansAndLocksOnlyIfTheLockChecksItsWholeFilter(String filter, boolean atOnce) throws SQLException {
+        Plan plan = new Planner(new PostgresTarget(), null, false)
+                .plan(
+                        "SELECT id FROM jobs WHERE " + filter + " LIMIT 1 FOR UPDATE SKIP LOCKED",
+                        (schema, name) -> JOBS,
+                        Set.of());
+        assertThat(((ClaimStatements) plan.steps.get(0)).canLockHead()).isEqualTo(atOnce);
     }
 
     @Test

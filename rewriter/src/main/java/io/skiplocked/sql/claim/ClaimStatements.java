@@ -45,6 +45,7 @@ public final class ClaimStatements implements Step {
     private final Spellings spellings;
     private final Keys keys;
     private final Sql scan;
+    private final boolean hasPlainHead;
     private final @Nullable DueBound due;
 
     ClaimStatements(Claim claim, Target target, List<Slot> claimSlots) {
@@ -67,6 +68,7 @@ public final class ClaimStatements implements Step {
                 ? new ActionStatements(claim.action, tables.get(claim.action.table), spellings, keys.width())
                 : null;
         this.scan = spellings.spell(scanText(windowLimits));
+        this.hasPlainHead = findsHeadPlainly();
         this.due = DueBound.of(claim.selection, slots, scan);
     }
 
@@ -120,16 +122,18 @@ public final class ClaimStatements implements Step {
 
     /** Whether {@link #lockHead} can be used. */
     public boolean canLockHead() {
-        return hasPlainHead() && tables.get(0).canLockFirst() && target.has(Target.Feature.LOCK_OF_TABLES);
+        return hasPlainHead && tables.get(0).canLockFirst() && target.has(Target.Feature.LOCK_OF_TABLES);
     }
 
     /** Whether {@link #gateHead} can be used. */
     public boolean canGateHead() {
-        return hasPlainHead() && tables.get(0).hasNumberedNames;
+        return hasPlainHead && tables.get(0).hasNumberedNames;
     }
 
-    private boolean hasPlainHead() {
+    /** A subquery in the scan's filter is not checked again under the lock, even where the recheck does without it. */
+    private boolean findsHeadPlainly() {
         return claim.is(Claim.Trait.SELF_CONTAINED)
+                && !Lexer.scanNeutral(claim.selection.filter).has("SELECT")
                 && claim.windows.isEmpty()
                 && claim.locking.onConflict == Locking.OnConflict.SKIP
                 && tables.get(0).table.info.key() != null

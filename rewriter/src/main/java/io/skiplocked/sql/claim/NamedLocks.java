@@ -64,7 +64,7 @@ public final class NamedLocks {
                 : Sql.withArguments(discarding("CONCAT_WS('', " + repeat("RELEASE_LOCK(?)", names) + ")"), names);
     }
 
-    /** The name of the block of a numbered row. */
+    /** The name of the block of a numbered row. Keys of one or two digits never fill a block, so theirs may be anything. */
     public static String block(String name) {
         return name.substring(0, name.length() - 2) + "00+";
     }
