@@ -263,7 +263,11 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
 
     @Override
     public boolean isClosed() throws SQLException {
-        return session.isClosed() || real.isClosed();
+        // An application that hears this of a broken connection will not call close.
+        if (real.isClosed()) {
+            session.close();
+        }
+        return session.isClosed();
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.skiplocked.database.Queries;
 import io.skiplocked.server.TestDatabase;
 import java.sql.CallableStatement;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -116,6 +117,10 @@ class JdbcTest extends Contract {
         try (Client a = worker("source=target")) {
             assertThat(a.claim(1)).containsExactly(1);
         }
+        Connection real = database.connectDirectly();
+        Connection broken = DriverManager.getConnection(TestDatabase.throughDriver(database.url));
+        broken.unwrap(real.getClass()).close();
+        assertThat(broken.isClosed()).isTrue();
         admin.close();
         eventually(() -> Thread.getAllStackTraces().keySet().stream()
                 .noneMatch(thread -> thread.getName().startsWith("skiplocked")));
