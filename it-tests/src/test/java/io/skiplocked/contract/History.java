@@ -8,6 +8,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /** What some sessions did and when, by one logical clock, and the promises that it breaks. */
 final class History {
@@ -76,8 +77,9 @@ final class History {
             for (Turn turn : turns) {
                 if (turn.rows.contains(job)) {
                     checkHolder(turn, holders, job, found);
-                } else if (insert.committed() < turn.asked && passedOver(turn, job) && !isExcused(turn, holders)) {
-                    found.add(whyNotFree(turn, holders) + job + " by " + turn + ", holders " + holders);
+                } else if (insert.committed() < turn.asked && passedOver(turn, job) && !isExcused(turn, job, holders)) {
+                    found.add(whyNotFree(turn, holders) + job + " by " + turn + ", " + insert + ", holders " + holders
+                            + ", beside " + beside(turn).toList());
                 }
             }
         });
@@ -105,19 +107,18 @@ final class History {
 
     /**
      * A row also counts as held while another claim is trying it in vain: one of the same process that
-     * was dealt it and lost it to another process, or under a lease, any claim's side connection.
+     * was dealt it and then lost it to a third, or under a lease, any claim's side connection.
      */
-    private boolean isExcused(Turn claim, List<Turn> holders) {
+    private boolean isExcused(Turn claim, int job, List<Turn> holders) {
         boolean full = claim.rows.size() == claim.wanted;
-        return holders.stream().anyMatch(holder -> mayHaveHeld(holder, claim))
-                || turns.stream()
-                        .filter(other -> other != claim && other.asked < claim.got && other.got > claim.asked)
-                        .anyMatch(other -> holders.stream()
-                                .anyMatch(holder -> mayHaveHeld(holder, other)
-                                        && (leased
-                                                || (full
-                                                        && other.process == claim.process
-                                                        && holder.process != claim.process))));
+        Stream<Turn> triers = beside(claim)
+                .filter(other -> leased || (full && other.process == claim.process && passedOver(other, job)));
+        return Stream.concat(Stream.of(claim), triers)
+                .anyMatch(trier -> holders.stream().anyMatch(holder -> mayHaveHeld(holder, trier)));
+    }
+
+    private Stream<Turn> beside(Turn claim) {
+        return turns.stream().filter(other -> other != claim && other.asked < claim.got && other.got > claim.asked);
     }
 
     private static boolean passedOver(Turn turn, int job) {
