@@ -16,12 +16,13 @@ import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.modifier.TypeManifestation;
 import net.bytebuddy.description.modifier.Visibility;
-import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.description.type.TypeDefinition;
 import net.bytebuddy.dynamic.DynamicType;
 import net.bytebuddy.dynamic.scaffold.MethodGraph;
 import net.bytebuddy.implementation.Implementation;
 import net.bytebuddy.implementation.InvocationHandlerAdapter;
 import net.bytebuddy.implementation.MethodCall;
+import net.bytebuddy.pool.TypePool;
 
 /**
  * Writes a subclass for each abstract wrapper that the factories in {@code Wrappers} return. It
@@ -30,7 +31,10 @@ import net.bytebuddy.implementation.MethodCall;
  */
 final class GenerateForwarding {
     private static final String PACKAGE = "io.skiplocked.jdbc.";
-    private static final ByteBuddy BYTE_BUDDY = new ByteBuddy(ClassFileVersion.JAVA_V11);
+    private static final ByteBuddy BYTE_BUDDY = new ByteBuddy(ClassFileVersion.JAVA_V11)
+            .with(new Implementation.Context.Default.Factory.WithFixedSuffix("jdbc"));
+    /** Reflection lists methods in no fixed order, and the build must be reproducible. */
+    private static final TypePool CLASS_FILES = TypePool.Default.ofSystemLoader();
 
     private GenerateForwarding() {}
 
@@ -55,15 +59,14 @@ final class GenerateForwarding {
     }
 
     private static DynamicType subclass(Class<?> wrapper) throws ReflectiveOperationException {
+        TypeDefinition type = CLASS_FILES.describe(wrapper.getName()).resolve();
         // Public, so that frameworks can call its methods by reflection.
         DynamicType.Builder<?> builder = BYTE_BUDDY
-                .subclass(wrapper)
+                .subclass(type)
                 .name(wrapper.getName() + "$Forwarding")
                 .modifiers(Visibility.PUBLIC, TypeManifestation.FINAL);
-        for (MethodDescription method : MethodGraph.Compiler.DEFAULT
-                .compile((net.bytebuddy.description.type.TypeDefinition) TypeDescription.ForLoadedType.of(wrapper))
-                .listNodes()
-                .asMethodList()) {
+        for (MethodDescription method :
+                MethodGraph.Compiler.DEFAULT.compile(type).listNodes().asMethodList()) {
             if (method.getDeclaringType().isInterface()) {
                 builder = builder.method(is(method.asDefined())).intercept(forwarding(wrapper, method));
             }
