@@ -226,7 +226,6 @@
     <profile>
       <id>benchmark</id>
       <properties>
-        <skipTests>true</skipTests>
         <only/>
         <servers/>
       </properties>

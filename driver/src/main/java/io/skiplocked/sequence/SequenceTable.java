@@ -7,7 +7,6 @@ import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.SequenceName;
 import io.skiplocked.sql.model.SequenceSpec;
 import io.skiplocked.sql.target.ColumnType;
-import io.skiplocked.sql.target.Target;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
@@ -35,7 +34,7 @@ final class SequenceTable {
                         + database.target.type(ColumnType.VARCHAR, "128", true)
                         + " NOT NULL PRIMARY KEY, start_value BIGINT NOT NULL, increment_by BIGINT NOT NULL, min_value BIGINT NOT NULL,"
                         + " max_value BIGINT NOT NULL, cycles SMALLINT NOT NULL, cache_size BIGINT NOT NULL, drawn BIGINT NOT NULL)"
-                        + (database.target.has(Target.Feature.INNODB) ? " ENGINE=InnoDB" : ""));
+                        + database.target.tableOptions());
         try {
             Queries.run(
                     on,

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** Runs every way side by side, prints medians and ratios as Markdown tables, and draws the chart. */
 public final class Benchmark {
     /** On two cores the compiler needs about ten seconds of the driver's work for each way to lock. */
-    private static final int WARM_UPS = 8;
+    private static final int WARM_UPS = 12;
 
     private static final List<Server> HEADLINE = List.of(Server.MYSQL57, Server.MYSQL84);
     private static final List<Server> ALL =
@@ -43,7 +43,9 @@ public final class Benchmark {
     /** {@code -Dservers=} chooses servers. {@code -Donly=} is a pattern for workloads, {@code costs} and {@code growth}. */
     public static void main(String[] args) throws Exception {
         List<Server> servers = Server.chosen(ALL.toArray(Server[]::new));
-        Table.start("Server", "Workload", "Driver, jobs/s", "Best hand-written", "Ratio", "Of the ceiling");
+        if (Stream.of(CORE, MYSQL_ONLY, WIDE).flatMap(List::stream).anyMatch(load -> isChosen(load.name()))) {
+            Table.start("Server", "Workload", "Driver, jobs/s", "Best hand-written", "Ratio", "Of the ceiling");
+        }
         List<Cell> charted = new ArrayList<>();
         for (Server server : servers) {
             measure(server).stream()

@@ -46,7 +46,7 @@ public final class Growth {
             growth.show("The same without an index or an order", 1_000_000, rows -> growth.finished(rows, false));
             growth.show("A job, after rows that this process holds", 10_000, rows -> growth.held(rows, "worker=same"));
             growth.show(
-                    "A job, after rows that another process holds", 10_000, rows -> growth.held(rows, "worker=other"));
+                    "A job, after rows that another instance holds", 10_000, rows -> growth.held(rows, "worker=other"));
             growth.show("A cursor read to its end", 100_000, growth::cursor);
         }
         System.exit(0);

@@ -15,6 +15,7 @@ import io.skiplocked.sql.tree.Relation;
 import io.skiplocked.sql.tree.Scope;
 import io.skiplocked.sql.tree.Spelled;
 import io.skiplocked.sql.tree.Trees;
+import io.skiplocked.sql.tree.ValueTypes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -114,7 +115,7 @@ final class ActionReader {
 
     private Expression unmark(Expression output, Set<Object> old) throws SQLException {
         return Trees.rewrite(output, scope, (node, inner) -> {
-            if (!(node instanceof Function) || !Nodes.name((Function) node).equals(Change.OLD_VALUE)) {
+            if (!(node instanceof Function) || !Nodes.name((Function) node).equals(ValueTypes.OLD_VALUE)) {
                 return null;
             }
             Expression value = Nodes.arguments((Function) node).get(0);

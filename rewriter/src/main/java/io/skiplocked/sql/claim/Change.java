@@ -14,6 +14,7 @@ import io.skiplocked.sql.tree.Parser;
 import io.skiplocked.sql.tree.Relation;
 import io.skiplocked.sql.tree.Scope;
 import io.skiplocked.sql.tree.Trees;
+import io.skiplocked.sql.tree.ValueTypes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,8 +49,6 @@ import org.jspecify.annotations.Nullable;
  * translating then treat all of those alike.
  */
 final class Change {
-    /** Wraps a column whose old value an output wants. */
-    static final String OLD_VALUE = "SKIPLOCKED_OLD";
 
     final Statement statement;
     final Action.Kind kind;
@@ -189,7 +188,7 @@ final class Change {
             }
             Column column = changed.reference(((Column) node).getColumnName());
             return kind == Action.Kind.UPDATE && version.getName().equals(Lifting.OLD_ROW)
-                    ? new Function(OLD_VALUE, column)
+                    ? new Function(ValueTypes.OLD_VALUE, column)
                     : column;
         });
     }

@@ -18,6 +18,7 @@ import io.skiplocked.sql.tree.Parser;
 import io.skiplocked.sql.tree.Scope;
 import io.skiplocked.sql.tree.Translation;
 import io.skiplocked.sql.tree.Trees;
+import io.skiplocked.sql.tree.ValueTypes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -213,7 +214,7 @@ public final class ClaimReader {
                 order,
                 root,
                 (node, scope) ->
-                        node instanceof Function && Nodes.name((Function) node).equals(Change.OLD_VALUE)
+                        node instanceof Function && Nodes.name((Function) node).equals(ValueTypes.OLD_VALUE)
                                 ? Nodes.arguments((Function) node).get(0)
                                 : null);
     }

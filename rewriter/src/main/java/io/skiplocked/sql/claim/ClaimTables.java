@@ -68,12 +68,7 @@ final class ClaimTables {
     List<ClaimedTable> claimed() throws SQLException {
         List<ClaimedTable> tables = new ArrayList<>();
         for (Relation relation : keyed) {
-            List<Expression> own = new ArrayList<>();
-            for (Expression condition : Nodes.conjuncts(query.getWhere())) {
-                if (scope.concernsOnly(condition, relation.item)) {
-                    own.add(condition);
-                }
-            }
+            List<Expression> own = scope.ownConditions(query.getWhere(), relation.item);
             tables.add(new ClaimedTable(
                     requireNonNull(relation.table),
                     ((Table) relation.item).getFullyQualifiedName(),

@@ -70,7 +70,7 @@ public final class LeaseEntries {
         return spell("CREATE TABLE " + name + " (token BIGINT NOT NULL PRIMARY KEY, worker "
                         + target.type(ColumnType.VARCHAR, "200", true)
                         + " NOT NULL, expires_at " + target.type(ColumnType.TIMESTAMP, "6", true) + " NOT NULL)"
-                        + (target.has(Target.Feature.INNODB) ? " ENGINE=InnoDB" : ""))
+                        + target.tableOptions())
                 .text;
     }
 

@@ -57,12 +57,7 @@ final class Summaries {
             throw refusal();
         }
         List<Expression> filter = Nodes.conjuncts(block.getWhere());
-        List<Expression> own = new ArrayList<>();
-        for (Expression condition : filter) {
-            if (scope.concernsOnly(condition, table.item)) {
-                own.add(condition);
-            }
-        }
+        List<Expression> own = scope.ownConditions(block.getWhere(), table.item);
         filter.add(new Column(Action.NOT_HELD));
         block.setWhere(Nodes.and(filter));
         return "SELECT 1 FROM " + table.item + Nodes.clause("WHERE", Nodes.and(own));

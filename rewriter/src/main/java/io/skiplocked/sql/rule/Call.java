@@ -68,6 +68,11 @@ final class Call {
         return ValueTypes.of(operand, scope);
     }
 
+    /** An operand as text, which is empty if it is null. */
+    Expression orEmpty(Expression operand) throws SQLException {
+        return Spelled.of(ValueType.TEXT, "COALESCE({0}, '')", text(operand));
+    }
+
     boolean targetHas(Target.Feature feature) {
         return scope.translation.target.has(feature);
     }

@@ -181,7 +181,7 @@ final class SqlServerRules {
     private static Object concat(Call call, Scope scope) throws SQLException {
         List<Expression> texts = new ArrayList<>();
         for (Expression argument : call.arguments) {
-            texts.add(Spelled.of(ValueType.TEXT, "COALESCE({0}, '')", call.text(argument)));
+            texts.add(call.orEmpty(argument));
         }
         return call.concat(texts);
     }

@@ -65,8 +65,8 @@ final class TextRules {
                             ValueType.TEXT,
                             "REPLACE({0}, {1}, {2})",
                             call.text(call.get(0)),
-                            orEmpty(call.get(1), call),
-                            orEmpty(call.get(2, EMPTY), call)))),
+                            call.orEmpty(call.get(1)),
+                            call.orEmpty(call.get(2, EMPTY))))),
             Rule.function(Source.ORACLE, "LPAD", 2, 3, (call, scope) -> padded(Operation.PAD_START, call)),
             Rule.function(Source.ORACLE, "RPAD", 2, 3, (call, scope) -> padded(Operation.PAD_END, call)),
             Rule.function(
@@ -123,7 +123,7 @@ final class TextRules {
         for (Expression operand : operands) {
             Joined earlier = Joined.of(operand);
             boolean literal = Nodes.literal(operand) != null;
-            texts.addAll(earlier != null ? earlier.texts : List.of(literal ? operand : orEmpty(operand, call)));
+            texts.addAll(earlier != null ? earlier.texts : List.of(literal ? operand : call.orEmpty(operand)));
             mayBeEmpty &= earlier != null ? earlier.mayBeEmpty : !literal;
         }
         Expression all = call.concat(texts);
@@ -145,10 +145,6 @@ final class TextRules {
             Object origin = operand instanceof Spelled ? ((Spelled) operand).origin() : null;
             return origin instanceof Joined ? (Joined) origin : null;
         }
-    }
-
-    private static Expression orEmpty(Expression text, Call call) throws SQLException {
-        return Spelled.of(ValueType.TEXT, "COALESCE({0}, '')", call.text(text));
     }
 
     private static boolean showsLike(Mentions statement) {

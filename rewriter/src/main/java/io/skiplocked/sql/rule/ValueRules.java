@@ -182,8 +182,8 @@ final class ValueRules {
         Expression right = division.getRightExpression();
         ValueType type = call.typeOf(division);
         if (scope.translation.source == Source.SQLSERVER) {
-            return type == ValueType.INTEGER && call.targetHas(Target.Feature.INNODB)
-                    ? Spelled.of(type, "({0} DIV {1})", left, right)
+            return type == ValueType.INTEGER && scope.translation.target.template(Operation.WHOLE_QUOTIENT) != null
+                    ? call.spell(Operation.WHOLE_QUOTIENT, type, left, right)
                     : null;
         }
         if (scope.translation.source != Source.ORACLE || type.isInterval() || type == ValueType.FLOAT) {

@@ -131,6 +131,7 @@ public final class MySqlTarget extends Target {
                 Operation.POSITION,
                 "INSTR(CONVERT({0} USING utf8mb4) COLLATE utf8mb4_bin, CONVERT({1} USING utf8mb4))");
         operations.put(Operation.CHARACTER, "CONVERT(CHAR({0} USING utf32) USING utf8mb4)");
+        operations.put(Operation.WHOLE_QUOTIENT, "({0} DIV {1})");
         operations.put(Operation.HEX, "HEX({0})");
         operations.put(Operation.UNHEX, "UNHEX({0})");
         operations.put(Operation.UUID_TEXT, "UPPER(UUID())");
@@ -200,6 +201,11 @@ public final class MySqlTarget extends Target {
     @Override
     public @Nullable String identity(String start, String step) {
         return step.equals("1") ? "AUTO_INCREMENT" : null;
+    }
+
+    @Override
+    public String tableOptions() {
+        return " ENGINE=InnoDB";
     }
 
     @Override

@@ -30,6 +30,8 @@ public enum Operation {
     /** A field of the time {1}; {0} is YEAR, MONTH, DAY, HOUR or MINUTE. */
     EXTRACT("EXTRACT({0} FROM {1})"),
     DIVIDE("(CAST({0} AS DECIMAL(58,20)) / {1})"),
+    /** Divides whole numbers without a fraction, where the plain operator would keep one. */
+    WHOLE_QUOTIENT(null),
     /** Drops a number's fraction. */
     WHOLE("TRUNC({0})"),
     /** {0}, cut or rounded to {1} decimal places. */

@@ -165,6 +165,11 @@ public class Target {
         return types.getOrDefault(type, type.standard).replace("{0}", size);
     }
 
+    /** What follows the columns of a table that the driver creates for itself. */
+    public String tableOptions() {
+        return "";
+    }
+
     /** The clause that keeps {@code count} rows after skipping {@code offset}. */
     public final String limit(String count, @Nullable String offset) {
         if (has(Feature.LIMIT)) {

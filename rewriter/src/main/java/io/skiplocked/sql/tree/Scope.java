@@ -298,4 +298,15 @@ public final class Scope {
                         .anyMatch(join ->
                                 join.isNatural() || !join.getUsingColumns().isEmpty());
     }
+
+    /** The conditions of a filter that concern one table alone. */
+    public List<Expression> ownConditions(@Nullable Expression filter, FromItem table) throws SQLException {
+        List<Expression> own = new ArrayList<>();
+        for (Expression condition : Nodes.conjuncts(filter)) {
+            if (concernsOnly(condition, table)) {
+                own.add(condition);
+            }
+        }
+        return own;
+    }
 }

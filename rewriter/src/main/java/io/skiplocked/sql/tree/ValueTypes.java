@@ -37,8 +37,11 @@ import net.sf.jsqlparser.statement.select.Select;
 
 /** Works out the kind of value that a translated expression gives. */
 public final class ValueTypes {
-    private static final Set<String> LIKE_ARGUMENTS = Set.of(
-            "COALESCE", "IFNULL", "NULLIF", "MIN", "MAX", "SUM", "GREATEST", "LEAST", "ABS", "MOD", "SKIPLOCKED_OLD");
+    /** The function that wraps a column whose old value an output wants. */
+    public static final String OLD_VALUE = "SKIPLOCKED_OLD";
+
+    private static final Set<String> LIKE_ARGUMENTS =
+            Set.of("COALESCE", "IFNULL", "NULLIF", "MIN", "MAX", "SUM", "GREATEST", "LEAST", "ABS", "MOD", OLD_VALUE);
     private static final Map<String, ValueType> FUNCTIONS = Map.ofEntries(
             Map.entry("COUNT", ValueType.INTEGER),
             Map.entry("FLOOR", ValueType.INTEGER),
