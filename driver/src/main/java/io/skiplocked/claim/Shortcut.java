@@ -3,6 +3,7 @@ package io.skiplocked.claim;
 import io.skiplocked.connection.Session;
 import io.skiplocked.database.Database;
 import io.skiplocked.lock.Locker;
+import io.skiplocked.sql.target.Target;
 import java.sql.SQLException;
 
 /**
@@ -11,6 +12,8 @@ import java.sql.SQLException;
  */
 final class Shortcut {
     private static final int FEW = 2;
+    /** Claims that keep missing more rows than this have rivals in other processes. */
+    private static final int SEVERAL = 4;
     /** Behind a gate, a shared list goes stale as other processes work. It pays only when a scan must pass over more rows than this. */
     private static final int CROWD = 40;
 
@@ -22,6 +25,11 @@ final class Shortcut {
                 && locker.canTakeHead(wanted)
                 && session.options.orderSlack.isZero()
                 && session.sight() == Database.Sight.NEWEST
-                && (pace.isDistant() || pace.running() + locker.holdings.holders() <= (locker.hasGate() ? CROWD : FEW));
+                && (pace.isDistant() || pace.running() + locker.holdings.holders() <= mostAlone(session, locker));
+    }
+
+    private static int mostAlone(Session session, Locker locker) {
+        boolean costly = session.database().target.has(Target.Feature.COSTLY_DERIVED_TABLES);
+        return locker.hasGate() && (!costly || locker.holdings.heldElsewhere() > SEVERAL) ? CROWD : FEW;
     }
 }

@@ -46,7 +46,7 @@ public class Calls {
                         .include(Calls.class.getName())
                         .param("url", realUrl, TestDatabase.throughDriver(realUrl))
                         .forks(1)
-                        .warmupIterations(3)
+                        .warmupIterations(6)
                         .warmupTime(TimeValue.milliseconds(600))
                         .measurementIterations(3)
                         .measurementTime(TimeValue.milliseconds(300))

@@ -93,6 +93,9 @@ public final class MySqlTarget extends Target {
         this.exactCollation = mariaDb ? "utf8mb4_nopad_bin" : version >= 80017 ? "utf8mb4_0900_bin" : "utf8mb4_bin";
         (mariaDb ? MARIADB_SINCE : MYSQL_SINCE)
                 .forEach((feature, since) -> features.addAll(version >= since ? Set.of(feature) : Set.of()));
+        if (mariaDb) {
+            features.add(Feature.COSTLY_DERIVED_TABLES);
+        }
         if (mariaDb || !has(Feature.WINDOW_FUNCTIONS)) {
             features.add(Feature.COUNTS_IN_VARIABLES);
         }

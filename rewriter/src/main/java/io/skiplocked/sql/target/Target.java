@@ -74,6 +74,8 @@ public class Target {
         /** It can select from the rows that an INSERT makes. */
         FINAL_TABLE,
         TRANSACTIONAL_DDL,
+        /** A derived table costs it so much that workers who can share a scan should. */
+        COSTLY_DERIVED_TABLES,
         CASE_SENSITIVE_TABLES
     }
 

@@ -27,7 +27,11 @@ public final class Token {
     /** Whether white space or a comment comes before it. */
     public final boolean spaced;
 
+    /** Of the value. Every text is searched for dozens of words that it does not have. */
+    final int hash;
+
     Token(Kind kind, String text, String value, int start, boolean spaced) {
+        this.hash = value.hashCode();
         this.kind = kind;
         this.text = text;
         this.value = value;
@@ -42,7 +46,9 @@ public final class Token {
 
     /** Whether this is the given symbol or upper-case word. Quoted text never is. */
     public boolean is(String wordOrSymbol) {
-        return (kind == Kind.WORD || kind == Kind.SYMBOL) && value.equals(wordOrSymbol);
+        return hash == wordOrSymbol.hashCode()
+                && (kind == Kind.WORD || kind == Kind.SYMBOL)
+                && value.equals(wordOrSymbol);
     }
 
     public boolean isAny(Set<String> wordsOrSymbols) {

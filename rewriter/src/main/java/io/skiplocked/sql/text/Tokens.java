@@ -44,8 +44,9 @@ public final class Tokens implements Iterable<Token> {
 
     /** The first index from {@code from} on where the words stand in a row, or -1. */
     public int find(int from, String... words) {
-        for (int i = from; i < size(); i++) {
-            if (at(i, words)) {
+        int first = words[0].hashCode();
+        for (int i = Math.max(0, from); i < list.size(); i++) {
+            if (list.get(i).hash == first && at(i, words)) {
                 return i;
             }
         }
