@@ -60,7 +60,7 @@ final class Heartbeat {
         } catch (SQLException | RuntimeException e) {
             LOG.log(
                     Level.WARNING,
-                    "A lease's heartbeat failed, and will be tried again: {0}",
+                    "A heartbeat failed, and will be tried again: {0}",
                     e instanceof SQLException
                             ? "SQLState " + ((SQLException) e).getSQLState()
                             : e.getClass().getName());
