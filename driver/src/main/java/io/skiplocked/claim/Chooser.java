@@ -44,7 +44,7 @@ final class Chooser {
         this.candidates = candidates;
         this.exclusive = exclusive;
         this.ordered = !claim.claim.selection.order.isEmpty();
-        this.exact = ordered && execution.session.options.orderSlack.isZero();
+        this.exact = Scanner.isExact(execution, claim);
         this.filter = claim.tables.size() == 1 ? List.of(claim, execution.binds.identity(false)) : new Object();
         this.spare = Math.min(2 * holdings.heldElsewhere(), ClaimStatements.MAX_KEYS);
     }

@@ -52,7 +52,7 @@ final class Scanner {
         boolean first = size == 0;
         long least = first ? reach(wanted) : Math.max((long) size * GROWTH, wanted);
         size = (int) (scansOnce ? Amount.UNLIMITED : Math.min(least, Amount.UNLIMITED));
-        if (first && mayShare() && !(isExact() && pace.isDistant() && pace.findsRowsAtOnce())) {
+        if (first && mayShare() && !(isExact(execution, claim) && pace.isDistant() && pace.findsRowsAtOnce())) {
             return shared().scan(execution, size, this::scan);
         }
         if (shared != null) {
@@ -66,7 +66,8 @@ final class Scanner {
         return (long) wanted + holdings.size() + excluded + SPARE;
     }
 
-    private boolean isExact() {
+    /** Whether a claim's order may not slip at all. */
+    static boolean isExact(Execution execution, ClaimStatements claim) {
         return !claim.claim.selection.order.isEmpty() && execution.session.options.orderSlack.isZero();
     }
 

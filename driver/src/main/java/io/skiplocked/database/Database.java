@@ -149,13 +149,8 @@ public class Database {
         endQuietly(side::rollback);
     }
 
-    /** What ends a side transaction without keeping its work. */
-    public interface Ending {
-        void run() throws SQLException;
-    }
-
     /** Galera reports an abort to whatever comes next, even a rollback. */
-    public final void endQuietly(Ending ending) throws SQLException {
+    public final void endQuietly(Task ending) throws SQLException {
         try {
             ending.run();
         } catch (SQLException e) {

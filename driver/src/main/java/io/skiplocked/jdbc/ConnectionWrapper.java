@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.skiplocked.connection.Session;
 import io.skiplocked.connection.Transaction;
+import io.skiplocked.database.Task;
 import io.skiplocked.sql.model.Ordinary;
 import io.skiplocked.sql.model.Plan;
 import io.skiplocked.sql.model.Reading;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans each text, and tells the session of every call that ends a transaction or changes a setting. */
 public abstract class ConnectionWrapper extends Unwrapping implements Connection {
-    private interface Action {
-        void run() throws SQLException;
-    }
 
     final Session session;
     final SessionSupplies supplies;
@@ -280,7 +278,7 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
         session.abort(executor);
     }
 
-    private void run(Action action) throws SQLException {
+    private void run(Task action) throws SQLException {
         session.exclusively(() -> {
             action.run();
             return true;

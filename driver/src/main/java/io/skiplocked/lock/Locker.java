@@ -76,7 +76,8 @@ public final class Locker {
             List<Row> rows =
                     execution.rows(session.connection, claim.lockHead(), List.of(most, reach), table.keyWidth());
             scanTime.accept(System.nanoTime() - start);
-            return new Attempt(settle(Row.keys(rows), rows), rows.size(), List.of());
+            settle(List.of(), rows);
+            return new Attempt(rows, rows.size(), List.of());
         }
         for (int tries = 0; tries < HEAD_TRIES; tries++) {
             List<Key> head = ((MySqlGate) gate).takeHead(claim);
@@ -86,9 +87,10 @@ public final class Locker {
             if (head == null) {
                 break;
             }
-            List<Row> rows = head.isEmpty() ? List.of() : settle(head, lock(head, true));
+            List<Row> rows = head.isEmpty() ? List.of() : lock(head, true);
+            List<Key> locked = settle(head, rows);
             if (!rows.isEmpty() || head.stream().anyMatch(holdings::wasHeldOutside)) {
-                return new Attempt(rows, 1, without(head, Row.keys(rows)));
+                return new Attempt(rows, 1, without(head, locked));
             }
         }
         return new Attempt(List.of(), 0, List.of());
@@ -108,25 +110,25 @@ public final class Locker {
                     : gate.take(worthGating(keys, most), most);
             rows = reached.isEmpty() ? List.of() : Attempt.inOrder(lockPatiently(reached, withColumns), reached);
         }
-        List<Key> locked = Row.keys(settle(reached, rows));
+        List<Key> locked = settle(reached, rows);
         int tried = reached.size() < most ? keys.size() : keys.indexOf(reached.get(reached.size() - 1)) + 1;
         return new Attempt(rows, tried, without(keys.subList(0, tried), locked));
     }
 
-    /** Tells the transaction and the gate which of the keys that passed the gate were locked. */
-    private List<Row> settle(List<Key> reached, List<Row> rows) throws SQLException {
+    /** Tells the transaction and the gate which of the keys that passed the gate were locked, and returns those. */
+    private List<Key> settle(List<Key> reached, List<Row> rows) throws SQLException {
+        List<Key> locked = Row.keys(rows);
         if (!rows.isEmpty()) {
             session.transaction.locked(table.table.info);
         }
         if (gate != null) {
-            List<Key> locked = Row.keys(rows);
             gate.locked(locked);
             if (locked.size() != reached.size()) {
                 gate.giveBack(without(reached, locked));
                 metStaleKeys = true;
             }
         }
-        return rows;
+        return locked;
     }
 
     /**

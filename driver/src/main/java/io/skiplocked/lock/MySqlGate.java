@@ -2,6 +2,7 @@ package io.skiplocked.lock;
 
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
+import io.skiplocked.database.Task;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.NamedLocks;
 import io.skiplocked.sql.claim.TableStatements;
@@ -101,12 +102,8 @@ final class MySqlGate extends NamedGate<String> {
         }
     }
 
-    private interface Release {
-        void run() throws SQLException;
-    }
-
     /** Nothing says which locks a failed try got, and a release of a lock that it lacks does no harm. */
-    private static SQLException after(SQLException failure, Release release) {
+    private static SQLException after(SQLException failure, Task release) {
         try {
             release.run();
         } catch (SQLException e) {
