@@ -17,6 +17,7 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -144,6 +145,19 @@ class ShapesTest extends Translated {
         call.setInt(1, 3);
         assertThat(failure(call::execute).getErrorCode()).isEqualTo(1422);
         assertThat(app.ids("SELECT b FROM items ORDER BY id")).containsExactly(4, 2, 1);
+    }
+
+    @Test
+    void timesCompareAlikeWhetherTheyWereBoundOrWrittenOut() throws SQLException {
+        IntFunction<Timestamp> day = number -> Timestamp.valueOf("2020-01-0" + number + " 00:00:00");
+        app.run("UPDATE items SET due = ? WHERE id = 1", day.apply(2));
+        app.run("UPDATE items SET due = DATE '2020-01-04' WHERE id = 2");
+        assertThat(app.ids("SELECT id FROM items WHERE due <= ?", day.apply(2))).containsExactly(1);
+        assertThat(app.ids("SELECT id FROM items WHERE ? < due", day.apply(2))).containsExactly(2);
+        assertThat(app.ids("SELECT id FROM items WHERE due NOT BETWEEN ? AND ?", day.apply(3), day.apply(4)))
+                .containsExactly(1);
+        assertThat(app.rows("SELECT i.id, k.id FROM items i, items k WHERE i.due < k.due"))
+                .containsExactly("1|2");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package io.skiplocked.sql.rule;
 
+import static java.util.stream.Collectors.joining;
+
 import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.model.Source;
 import io.skiplocked.sql.model.ValueType;
@@ -19,11 +21,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import net.sf.jsqlparser.expression.AnyComparisonExpression;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExtractExpression;
 import net.sf.jsqlparser.expression.IntervalExpression;
+import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.operators.arithmetic.Addition;
 import net.sf.jsqlparser.expression.operators.arithmetic.Subtraction;
@@ -178,12 +182,35 @@ final class TimeArithmetic {
                 && !types.contains(ValueType.UNKNOWN)
                 && !(own && call.targetHas(Target.Feature.INTERVAL_ARITHMETIC));
         boolean untyped = types.contains(ValueType.TIME) && call.targetHas(Target.Feature.UNTYPED_TIMES) && !own;
+        if (untyped && !lengths && sides.stream().allMatch(TimeArithmetic::isStored)) {
+            return asNumbersOrTexts(sides, call);
+        }
         List<Expression> alike = new ArrayList<>();
         for (Expression side : sides) {
             alike.add(
                     lengths
                             ? Intervals.amount(side, call)
                             : untyped && !(side instanceof AnyComparisonExpression) ? call.time(side) : side);
+        }
+        return alike;
+    }
+
+    private static boolean isStored(Expression side) {
+        return Nodes.bare(side) instanceof Column || Nodes.bare(side) instanceof JdbcParameter;
+    }
+
+    /** Times that are all milliseconds compare as they are. Making local times of them would take a system call each. */
+    private static List<Expression> asNumbersOrTexts(List<Expression> sides, Call call) throws SQLException {
+        Expression allNumbers = new Spelled(
+                ValueType.UNKNOWN,
+                IntStream.range(0, sides.size())
+                        .mapToObj(side -> "typeof({" + side + "}) = 'integer'")
+                        .collect(joining(" AND ")),
+                sides);
+        List<Expression> alike = new ArrayList<>();
+        for (Expression side : sides) {
+            alike.add(Spelled.of(
+                    ValueType.UNKNOWN, "CASE WHEN {0} THEN {1} ELSE {2} END", allNumbers, side, call.time(side)));
         }
         return alike;
     }
