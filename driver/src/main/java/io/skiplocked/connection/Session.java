@@ -39,6 +39,7 @@ public final class Session {
     public final Options options;
     public final Transaction transaction;
 
+    public final OpenResults results = new OpenResults();
     final OwnStatements statements;
 
     private final Endpoint endpoint;
@@ -235,7 +236,7 @@ public final class Session {
     /** Reads on a connection that sees the newest committed rows and this transaction's own changes. */
     public <T> T current(Work.On<T> reads) throws SQLException {
         boolean written = transaction.hasWritten();
-        if (sight() != Database.Sight.STALE || (written && database().hasOneWriter())) {
+        if (sight() != Database.Sight.STALE || (database().hasOneWriter() && (written || results.areAllClosed()))) {
             return reads.run(connection);
         }
         return peers.readers.use(side -> {

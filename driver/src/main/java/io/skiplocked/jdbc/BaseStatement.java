@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.skiplocked.claim.Claims;
 import io.skiplocked.connection.Binds;
 import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.OpenResults;
 import io.skiplocked.connection.Session;
 import io.skiplocked.connection.Work;
 import io.skiplocked.sql.claim.ClaimStatements;
@@ -35,6 +36,7 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     Reading reading = AS_TYPED;
 
     private final Statement real;
+    private final OpenResults.Mark realResult;
     private @Nullable String cursorName;
     private int type;
     private int concurrency;
@@ -50,6 +52,7 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
         this.connection = connection;
         this.session = connection.session;
         this.real = real;
+        this.realResult = session.results.newMark();
     }
 
     @Receives
@@ -74,6 +77,8 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
         discardResults();
         session.running(reading);
         session.before(statement);
+        lastWrapped = null;
+        realResult.set(true);
     }
 
     /** Has the driver run a plan for {@code executeQuery}, which must not change rows and then fail. */
@@ -91,6 +96,7 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
         try {
             before(statement);
             T result = call.run();
+            realResult.set(result instanceof ResultSet || Boolean.TRUE.equals(result));
             session.after(statement);
             return result;
         } catch (SQLException e) {
@@ -189,7 +195,10 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     }
 
     /** Called when the application closes one of this statement's result sets. */
-    final void completed() throws SQLException {
+    final void completed(ResultSet closed) throws SQLException {
+        if (closed == lastWrapped) {
+            realResult.set(false);
+        }
         if (closesOnCompletion && results != null) {
             close();
         }
@@ -280,5 +289,6 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
             forgetCursorName();
             discardResults();
         }
+        realResult.set(false);
     }
 }

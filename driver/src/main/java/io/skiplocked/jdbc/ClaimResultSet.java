@@ -272,7 +272,7 @@ public abstract class ClaimResultSet extends BaseResultSet {
         if (!closed) {
             closed = true;
             rows.close();
-            statement.completed();
+            statement.completed(this);
         }
     }
 

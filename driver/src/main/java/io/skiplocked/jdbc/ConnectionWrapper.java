@@ -59,6 +59,7 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
     final <T> T exposing(T unwrapped, Object wrapper) {
         if (unwrapped != wrapper) {
             transaction.expose();
+            session.results.loseTrack();
         }
         return unwrapped;
     }

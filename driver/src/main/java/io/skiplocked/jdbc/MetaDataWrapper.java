@@ -31,6 +31,7 @@ public abstract class MetaDataWrapper extends Unwrapping implements DatabaseMeta
         if (result == null) {
             return null;
         }
+        connection.session.results.loseTrack();
         Statement statement = result.getStatement();
         return Wrappers.resultSet(
                 connection,

@@ -27,13 +27,14 @@ final class PlanRunner {
     private final Execution execution;
     private final Session session;
     private final Preparer preparer;
-    private final Results results = new Results();
+    private final Results results;
 
     PlanRunner(BaseStatement statement, Execution execution, Preparer preparer) {
         this.statement = statement;
         this.execution = execution;
         this.session = execution.session;
         this.preparer = preparer;
+        this.results = new Results(session);
     }
 
     /** A claim whose tables turn out to have changed is planned and run once more. */
@@ -133,7 +134,7 @@ final class PlanRunner {
         if (rows == null) {
             results.add(ran.getUpdateCount());
         } else {
-            results.add(Wrappers.resultSet(statement.connection, statement, rows, statement.reading));
+            results.addReal(Wrappers.resultSet(statement.connection, statement, rows, statement.reading));
         }
     }
 

@@ -117,7 +117,7 @@ public abstract class RecordedStatement extends PreparedBase {
                     entries.size(), i -> runUpdate(sql, session.plan(sql, entries.get(i)), entries.get(i), preparer));
         }
         Ordinary change = (Ordinary) plan.steps.get(0);
-        Results results = new Results();
+        Results results = new Results(session);
         show(results);
         return session.exclusively(() -> {
             session.running(reading);

@@ -98,7 +98,7 @@ public abstract class ResultSetWrapper extends BaseResultSet {
     public void close() throws SQLException {
         real.close();
         if (statement != null) {
-            statement.completed();
+            statement.completed(this);
         }
     }
 }

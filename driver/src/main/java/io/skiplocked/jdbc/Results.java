@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.skiplocked.connection.Execution;
+import io.skiplocked.connection.OpenResults;
 import io.skiplocked.connection.Session;
 import io.skiplocked.sql.model.Slot;
 import io.skiplocked.sql.model.Sql;
@@ -25,8 +26,19 @@ final class Results {
     private final Deque<Object> pending = new ArrayDeque<>();
     private final List<AutoCloseable> open = new ArrayList<>(2);
     private final List<Map<String, Long>> drawnKeys = new ArrayList<>(0);
+    private final OpenResults.Mark realResult;
     private @Nullable Statement lastChange;
     private @Nullable ResultSet returnedRow;
+
+    Results(Session session) {
+        this.realResult = session.results.newMark();
+    }
+
+    /** Adds the rows of an ordinary query, which the real driver is still reading. */
+    void addReal(ResultSet rows) {
+        realResult.set(true);
+        add(rows);
+    }
 
     void add(ResultSet rows) {
         pending.add(rows);
@@ -140,5 +152,6 @@ final class Results {
                 ((Statement) each).close();
             }
         }
+        realResult.set(false);
     }
 }
