@@ -89,7 +89,7 @@ final class ClaimLoop {
         int seen = candidates.seen();
         pace.fetching();
         try {
-            if (first && mayTakeHead && Shortcut.pays(execution.session, taker.first(), pace, wanted)) {
+            if (first && mayTakeHead && Shortcut.takesHead(execution.session, taker.first(), pace, wanted)) {
                 Attempt head = taker.first().takeHead(wanted, scanner.reach(wanted + chooser.spare()), pace::scanned);
                 keep(head.rows, rows);
                 Row.keys(head.rows).forEach(candidates::exclude);

@@ -3,6 +3,7 @@ package io.skiplocked.claim;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.skiplocked.connection.Peers;
+import io.skiplocked.lock.Holdings;
 import io.skiplocked.sql.claim.ClaimStatements;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,6 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * gives the same rows, so races between claims that note their times do no harm.
  */
 final class Pace {
+
     /** A queue counts as busy after so many claims in a row got all that they asked for. */
     private static final int BUSY_STREAK = 4;
 
@@ -63,9 +65,9 @@ final class Pace {
         running.incrementAndGet();
     }
 
-    /** How many claims are looking for rows now. */
-    int running() {
-        return running.get();
+    /** About how many workers this JVM has: those that look for rows now, and those that hold some. */
+    int workers(Holdings holdings) {
+        return running.get() + holdings.holders();
     }
 
     void fetched(boolean full) {

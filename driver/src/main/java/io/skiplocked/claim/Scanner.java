@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a claim's scan, or gets its result from another claim that runs the same one. */
 final class Scanner {
-    private static final int SPARE = 8;
+    private static final int SPARE = 2;
     private static final int GROWTH = 4;
 
     private final Execution execution;
@@ -44,7 +44,7 @@ final class Scanner {
     /** Candidates left from an earlier scan, which the claim may try before it scans. */
     @Nullable
     Page readAhead(int wanted) throws SQLException {
-        return size == 0 && mayShare() ? shared().deal(wanted) : null;
+        return size == 0 && !isExact(execution, claim) && mayShare() ? shared().deal(wanted) : null;
     }
 
     /** Each page starts from the head of the queue again, since rows move while a claim runs. */
@@ -52,7 +52,9 @@ final class Scanner {
         boolean first = size == 0;
         long least = first ? reach(wanted) : Math.max((long) size * GROWTH, wanted);
         size = (int) (scansOnce ? Amount.UNLIMITED : Math.min(least, Amount.UNLIMITED));
-        if (first && mayShare() && !(isExact(execution, claim) && pace.isDistant() && pace.findsRowsAtOnce())) {
+        if (first
+                && mayShare()
+                && !(isExact(execution, claim) && Shortcut.scansAlone(execution.session, holdings, pace))) {
             return shared().scan(execution, size, this::scan);
         }
         if (shared != null) {

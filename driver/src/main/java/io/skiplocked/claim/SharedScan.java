@@ -149,7 +149,7 @@ final class SharedScan {
             round.rows = Math.min(Math.max(round.rows, rows), Integer.MAX_VALUE - 2 * MAX_DEPTH) + 1;
             waiting = round;
             if (leads) {
-                round.quorum = Math.min(QUORUM, (holdings.holders() + pace.running() + 1) / 2);
+                round.quorum = Math.min(QUORUM, (pace.workers(holdings) + 1) / 2);
             }
             if (!round.gathered && round.members.size() >= round.quorum) {
                 round.gathered = true;

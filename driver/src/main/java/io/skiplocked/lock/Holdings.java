@@ -173,6 +173,16 @@ public final class Holdings {
         return holder != null && holder.transaction == transaction && !holder.finished;
     }
 
+    /** Whether the transaction has reserved a row, and nothing hints that somebody else has it. */
+    boolean isProbablyFree(Key key, Transaction transaction) {
+        return has(key, transaction) && missedLately == 0 && !wasHeldOutside(key);
+    }
+
+    /** Whether nothing hints that any row is held, by this JVM or another. */
+    boolean seemAllFree() {
+        return size() == 0 && missedLately == 0;
+    }
+
     /** Notes a row that the server has granted. */
     public void taken(Key key, Transaction transaction) {
         Holder own = holder(transaction);

@@ -60,10 +60,7 @@ public final class Locker {
     public boolean canTakeHead(int most) {
         return gate == null
                 ? claim.canLockHead() && most <= ClaimStatements.MAX_KEYS
-                : gate instanceof MySqlGate
-                        && claim.canGateHead()
-                        && most == 1
-                        && !session.transaction.hasSomethingToLose();
+                : most == 1 && gate.canTakeHead(claim);
     }
 
     /**
@@ -73,14 +70,14 @@ public final class Locker {
     public Attempt takeHead(int most, long reach, LongConsumer scanTime) throws SQLException {
         long start = System.nanoTime();
         if (gate == null) {
-            List<Row> rows =
-                    execution.rows(session.connection, claim.lockHead(), List.of(most, reach), table.keyWidth());
+            Sql head = most == 1 && holdings.seemAllFree() && claim.canLockTop() ? claim.lockTop() : claim.lockHead();
+            List<Row> rows = execution.rows(session.connection, head, List.of(most, reach), table.keyWidth());
             scanTime.accept(System.nanoTime() - start);
             settle(List.of(), rows);
             return new Attempt(rows, rows.size(), List.of());
         }
         for (int tries = 0; tries < HEAD_TRIES; tries++) {
-            List<Key> head = ((MySqlGate) gate).takeHead(claim);
+            List<Key> head = gate.takeHead(claim);
             if (tries == 0) {
                 scanTime.accept(System.nanoTime() - start);
             }
@@ -105,14 +102,24 @@ public final class Locker {
                     ((SkippingRowLock) requireNonNull(rowLock)).lockFirst(keys, most, withColumns), keys);
             reached = Row.keys(rows);
         } else {
-            reached = gate == null
-                    ? keys.subList(0, Math.min(most, keys.size()))
-                    : gate.take(worthGating(keys, most), most);
-            rows = reached.isEmpty() ? List.of() : Attempt.inOrder(lockPatiently(reached, withColumns), reached);
+            List<Row> atOnce = new ArrayList<>(1);
+            reached = pass(keys, most, withColumns, atOnce);
+            rows = Attempt.inOrder(
+                    atOnce.size() == reached.size() ? atOnce : lockPatiently(reached, withColumns), reached);
         }
         List<Key> locked = settle(reached, rows);
         int tried = reached.size() < most ? keys.size() : keys.indexOf(reached.get(reached.size() - 1)) + 1;
         return new Attempt(rows, tried, without(keys.subList(0, tried), locked));
+    }
+
+    /** The first keys that pass the gate. A row that is locked on the way goes to the list. */
+    private List<Key> pass(List<Key> keys, int most, boolean withColumns, List<Row> locked) throws SQLException {
+        if (gate == null) {
+            return keys.subList(0, Math.min(most, keys.size()));
+        }
+        return keys.size() == 1 && holdings.isProbablyFree(keys.get(0), session.transaction)
+                ? gate.takeWithRow(keys.get(0), withColumns, locked)
+                : gate.take(worthGating(keys, most), most);
     }
 
     /** Tells the transaction and the gate which of the keys that passed the gate were locked, and returns those. */

@@ -2,63 +2,99 @@ package io.skiplocked.lock;
 
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
+import io.skiplocked.connection.Row;
+import io.skiplocked.database.Failure;
 import io.skiplocked.database.Task;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.NamedLocks;
 import io.skiplocked.sql.claim.TableStatements;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** MySQL's named locks, on the application's own connection, so that they die with it. */
 final class MySqlGate extends NamedGate<String> {
-    private static final String PREFIX = "skiplocked:";
 
     private final TableStatements table;
-    private final String numberedPrefix;
 
     MySqlGate(Execution execution, TableStatements table) {
         super(execution);
         this.table = table;
-        UUID digest = UUID.nameUUIDFromBytes(table.table.info.qualifiedName().getBytes(StandardCharsets.UTF_8));
-        this.numberedPrefix =
-                PREFIX + Long.toUnsignedString(digest.getLeastSignificantBits() >>> 2, Character.MAX_RADIX) + ":";
     }
 
     @Override
     String name(Key key) {
-        if (table.hasNumberedNames) {
-            return numberedPrefix + key.values().get(0);
+        if (table.namePrefix != null) {
+            return table.namePrefix + key.values().get(0);
         }
         ByteBuffer bytes = ByteBuffer.wrap(key.digest(table.table.info));
-        return PREFIX + Long.toHexString(bytes.getLong()) + Long.toHexString(bytes.getLong());
+        return NamedLocks.PREFIX + Long.toHexString(bytes.getLong()) + Long.toHexString(bytes.getLong());
     }
 
-    /**
-     * Scans for the first row whose name is free, and tries that name, so that no other claim has
-     * time to finish the row in between. The transaction must hold no name yet.
-     *
-     * @return the row's key, no key if another claim was quicker, or null if no row is free
-     */
-    @Nullable
-    List<Key> takeHead(ClaimStatements claim) throws SQLException {
+    /** Only success says anything: the timer may have fired before or after the name was taken. */
+    @Override
+    public List<Key> takeWithRow(Key key, boolean withColumns, List<Row> locked) throws SQLException {
+        if (!table.canLockWithName() || !isFirstToLock()) {
+            return take(List.of(key), 1);
+        }
+        String name = name(key);
+        try {
+            locked.addAll(lockWithName(key, name, withColumns));
+            if (locked.isEmpty()
+                    && !isTrue(execution.session.ask(NamedLocks.TRY_AGAIN, List.of(name, name, block(name), name)))) {
+                return List.of();
+            }
+        } catch (SQLException e) {
+            throw after(e, () -> unlock(List.of(name)));
+        }
+        took(key);
+        return List.of(key);
+    }
+
+    private List<Row> lockWithName(Key key, String name, boolean withColumns) throws SQLException {
+        try {
+            return execution.rows(
+                    execution.session.connection,
+                    table.lockWithName(withColumns),
+                    Key.arguments(0, List.of(key), name, block(name)),
+                    table.keyWidth());
+        } catch (SQLException e) {
+            Failure failure = execution.session.database().classify(e);
+            if (failure != Failure.TIMER && failure != Failure.DEADLOCK) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
+
+    /** Then the transaction has no name that the release after a failure could free, and nothing that a deadlock could undo. */
+    private boolean isFirstToLock() {
+        return !execution.session.transaction.hasSomethingToLose();
+    }
+
+    @Override
+    public boolean canTakeHead(ClaimStatements claim) {
+        return claim.canGateHead() && isFirstToLock();
+    }
+
+    @Override
+    public @Nullable List<Key> takeHead(ClaimStatements claim) throws SQLException {
         List<List<Key>> found;
         try {
             found = execution.list(
                     execution.session.connection,
                     claim.gateHead(),
-                    List.of(1, numberedPrefix),
-                    row -> "1".equals(tried(row.getString(2))) ? List.of(Key.read(row, 1, 1)) : List.of());
+                    Arrays.asList(1, table.namePrefix),
+                    row -> isTrue(row.getString(2)) ? List.of(Key.read(row, 1, 1)) : List.of());
         } catch (SQLException e) {
             throw after(e, () -> execution.session.ask(NamedLocks.RELEASE_LAST, List.of()));
         }
@@ -83,7 +119,8 @@ final class MySqlGate extends NamedGate<String> {
     }
 
     private String block(String name) {
-        return name.startsWith(numberedPrefix) && !name.endsWith("+") ? NamedLocks.block(name) : name;
+        String prefix = table.namePrefix;
+        return prefix != null && name.startsWith(prefix) && !name.endsWith("+") ? NamedLocks.block(name) : name;
     }
 
     /** The server searches all of a session's names for each new one, so full blocks trade a hundred names for one. */
@@ -138,6 +175,10 @@ final class MySqlGate extends NamedGate<String> {
                 into.add(names.get(i));
             }
         }
+    }
+
+    private static boolean isTrue(@Nullable String outcome) throws SQLException {
+        return tried(outcome).equals("1");
     }
 
     private static String tried(@Nullable String outcomes) throws SQLException {

@@ -7,23 +7,38 @@ import io.skiplocked.database.MySql;
 import io.skiplocked.server.LoopbackProxy;
 import io.skiplocked.server.Server;
 import io.skiplocked.server.TestDatabase;
+import java.io.IOException;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Once a queue has been busy, a claim may scan and take in one statement. The promises hold all the same. */
 class BusyQueueTest extends Contract {
     private static final int WARM_UP = 20;
 
-    @Test
-    void heldRowsArePassedOverAndNewOnesComeInTheirPlace() throws SQLException {
+    private final List<AutoCloseable> distant = new ArrayList<>();
+
+    @AfterEach
+    void closeDistant() throws Exception {
+        for (AutoCloseable each : distant) {
+            each.close();
+        }
+    }
+
+    @ParameterizedTest(name = "from afar: {0}")
+    @ValueSource(booleans = {false, true})
+    void heldRowsArePassedOverAndNewOnesComeInTheirPlace(boolean far) throws Exception {
         needsRowLocks();
         createJobs(0);
         addJobs(10, 60);
-        Client a = busy(worker(), Client.CLAIM);
+        Client a = busy(far ? farWorker(newProxy()) : worker(), Client.CLAIM);
         assertThat(stranger().claim(20)).startsWith(10).endsWith(29);
         Client outsider = outsider().lock(30);
         assertThat(a.claim(1)).containsExactly(31);
@@ -35,10 +50,11 @@ class BusyQueueTest extends Contract {
         assertThat(a.claim(2)).containsExactly(5, 32);
     }
 
-    @Test
-    void aShortResultMeansThatNothingElseIsFree() throws SQLException {
+    @ParameterizedTest(name = "from afar: {0}")
+    @ValueSource(booleans = {false, true})
+    void aShortResultMeansThatNothingElseIsFree(boolean far) throws Exception {
         createJobs(40);
-        Client a = busy(worker(), Client.CLAIM);
+        Client a = busy(far ? farWorker(newProxy()) : worker(), Client.CLAIM);
         assertThat(stranger().claim(38)).hasSize(38);
         assertThat(a.claim(5)).containsExactly(39, 40);
         assertThat(worker().claim(1)).isEmpty();
@@ -64,13 +80,13 @@ class BusyQueueTest extends Contract {
             DECIMAL(38,0) | -99999999999999999999999999999999999999
             DECIMAL(50,0) | 99999999999999999999999999999999999999999999999999
             """)
-    void theServerNamesARowAsTheDriverDoes(String type, String key) throws SQLException {
+    void theServerNamesARowAsTheDriverDoes(String type, String key) throws Exception {
         assumeTrue(on(Server.MYSQL57, Server.MARIADB102) && !setup.leased());
         Client direct = new Client(database.connectDirectly(), true);
         direct.run("CREATE TABLE things (id " + type + " PRIMARY KEY, n INT)");
         direct.run("INSERT INTO things VALUES (" + key + ", 1)");
         String claim = "SELECT n FROM things ORDER BY id FOR UPDATE SKIP LOCKED";
-        assertThat(busy(worker(), claim).claim(1, claim)).containsExactly(1);
+        assertThat(busy(farWorker(newProxy()), claim).claim(1, claim)).containsExactly(1);
         long waits = MySql.rowLockWaits(direct.connection);
         assertThat(stranger().claim(1, claim)).isEmpty();
         assertThat(MySql.rowLockWaits(direct.connection)).isEqualTo(waits);
@@ -80,7 +96,7 @@ class BusyQueueTest extends Contract {
     void nobodyWaitsForTheRowsOfALongCursor() throws SQLException {
         assumeTrue(on(Server.MYSQL57, Server.MARIADB102) && !setup.leased());
         createJobs(2550);
-        Client busy = busy(stranger(), Client.CLAIM);
+        Client busy = contending(stranger());
         Client reader = worker();
         assertThat(reader.claim(2500)).hasSize(2500);
         long waits = MySql.rowLockWaits(admin.connection);
@@ -93,19 +109,77 @@ class BusyQueueTest extends Contract {
     }
 
     @Test
+    void aLoneWorkerLocksOnlyTheRowThatItSortedToTheTop() throws SQLException {
+        createJobs(5);
+        String heaviest = "SELECT id FROM jobs WHERE state = 'R' ORDER BY weight DESC FOR UPDATE SKIP LOCKED";
+        Client a = busy(worker(), heaviest);
+        Client b = busy(stranger(), heaviest);
+        assertThat(a.claim(1, heaviest)).containsExactly(5);
+        assertThat(b.claim(1, heaviest)).containsExactly(4);
+        assertThat(stranger().claim(0)).containsExactly(1, 2, 3);
+    }
+
+    @ParameterizedTest(name = "prepared on the server: {0}")
+    @ValueSource(booleans = {true, false})
+    void aNameThatIsTakenWithItsRowIsAskedFirstAndTakenOnce(boolean onServer) throws SQLException {
+        assumeTrue(on(Server.MYSQL57) && !setup.leased());
+        createJobs(3);
+        String url = TestDatabase.throughDriver(database.url) + "&useServerPrepStmts=" + onServer;
+        try (Client a = new Client(DriverManager.getConnection(url), false)) {
+            Client b = stranger();
+            assertThat(b.claim(1)).containsExactly(1);
+            long waits = MySql.rowLockWaits(admin.connection);
+            assertThat(a.claim(1)).containsExactly(2);
+            assertThat(MySql.rowLockWaits(admin.connection)).isEqualTo(waits);
+            a.commit();
+            b.commit();
+            for (int i = 0; i < WARM_UP; i++) {
+                assertThat(a.claim(1)).containsExactly(1);
+                a.commit();
+            }
+            Client outsider = outsider().lock(1);
+            assertThat(a.claim(1)).containsExactly(2);
+            outsider.rollback();
+            assertThat(b.claim(0)).containsExactly(1, 3);
+        }
+    }
+
+    @Test
     void aClaimFromAfarTakesAsFewRoundTripsAsItsLocksAllow() throws Exception {
         assumeTrue(on(Server.MYSQL57, Server.MYSQL84, Server.POSTGRES) && !setup.leased());
         createJobs(3);
-        try (LoopbackProxy proxy = new LoopbackProxy(database.url);
-                Client far = new Client(DriverManager.getConnection(TestDatabase.throughDriver(proxy.url())), false)) {
-            proxy.delay(Duration.ofMillis(2));
-            eventually(() -> {
-                far.rollback();
-                int before = proxy.requests();
-                assertThat(far.claim(1)).containsExactly(1);
-                return proxy.requests() - before == (on(Server.MYSQL57) ? 2 : 1);
-            });
-        }
+        LoopbackProxy proxy = newProxy();
+        Client far = farWorker(proxy);
+        eventually(() -> {
+            far.rollback();
+            int before = proxy.requests();
+            assertThat(far.claim(1)).containsExactly(1);
+            return proxy.requests() - before == (on(Server.MYSQL57) ? 2 : 1);
+        });
+    }
+
+    private LoopbackProxy newProxy() throws IOException {
+        assumeTrue((setup.server().isMySql() || on(Server.POSTGRES)) && !setup.leased());
+        LoopbackProxy proxy = new LoopbackProxy(database.url);
+        distant.add(proxy);
+        proxy.delay(Duration.ofMillis(2));
+        return proxy;
+    }
+
+    /** With a distant server, every busy claim scans and takes in one statement. */
+    private Client farWorker(LoopbackProxy proxy) throws SQLException {
+        Client far = new Client(DriverManager.getConnection(TestDatabase.throughDriver(proxy.url())), false);
+        distant.add(0, far);
+        return far;
+    }
+
+    /** Makes a worker expect rivals in other processes. */
+    private Client contending(Client client) throws SQLException {
+        Client rival = stranger();
+        assertThat(rival.claim(WARM_UP)).hasSize(WARM_UP);
+        busy(client, Client.CLAIM);
+        rival.rollback();
+        return client;
     }
 
     private static Client busy(Client client, String claim) throws SQLException {

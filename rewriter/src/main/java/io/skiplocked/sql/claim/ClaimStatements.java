@@ -127,7 +127,7 @@ public final class ClaimStatements implements Step {
 
     /** Whether {@link #gateHead} can be used. */
     public boolean canGateHead() {
-        return hasPlainHead && tables.get(0).hasNumberedNames;
+        return hasPlainHead && tables.get(0).namePrefix != null;
     }
 
     /** A subquery in the scan's filter is not checked again under the lock, even where the recheck does without it. */
@@ -171,6 +171,24 @@ public final class ClaimStatements implements Step {
                         + target.limit(keys.limit(), null)
                         + target.tryLockClause(claim.locking.strength),
                 "head");
+    }
+
+    /** Whether {@link #lockTop} can be used. Its subquery must have one column, and be worked out only once. */
+    public boolean canLockTop() {
+        return canLockHead()
+                && target.has(Target.Feature.INNODB)
+                && keys.width() == 1
+                && claim.is(Claim.Trait.SHAREABLE);
+    }
+
+    /** Locks and reads the first eligible row, or none if that is held. It spares InnoDB the temporary table of {@link #lockHead}. */
+    public Sql lockTop() {
+        return spellings.of(
+                () -> "SELECT " + selectList() + " FROM " + target.byKey(tables.get(0).table) + " WHERE "
+                        + keys.stored().get(0) + " = (" + select(keys.stored().get(0), claim.selection, "")
+                        + target.limit("1", null) + ")" + Spellings.andChecked(claim.recheck)
+                        + target.tryLockClause(claim.locking.strength),
+                "top");
     }
 
     /** A bare name in ORDER BY would be taken for a label of the select list. */

@@ -3,7 +3,9 @@ package io.skiplocked.sql.claim;
 import io.skiplocked.sql.model.IndexInfo;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.TableInfo;
+import java.nio.charset.StandardCharsets;
 import java.util.Collections;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
@@ -12,14 +14,19 @@ import java.util.regex.Pattern;
  */
 public final class NamedLocks {
     public static final int BLOCK = 100;
+    public static final String PREFIX = "skiplocked:";
     private static final String LEFT = "@skiplocked_left";
     private static final String LAST = "@skiplocked_last";
-    private static final String FREE = "IS_FREE_LOCK(?) AND IS_FREE_LOCK(?)";
+    private static final String FREE = bothFree("?", "?");
     private static final String TRY = attempt(FREE, "?");
 
     /** Frees what a {@link ClaimStatements#gateHead} that failed may have taken. */
     public static final Sql RELEASE_LAST =
             Sql.withArguments(discarding("RELEASE_LOCK(IFNULL(" + LAST + ", 'skiplocked'))"), 0);
+
+    /** Tries one name, which the session may have already. It takes the name, and then what {@link #tryFirst} does. */
+    public static final Sql TRY_AGAIN =
+            Sql.withArguments("SELECT IF(IS_USED_LOCK(?) = CONNECTION_ID(), 1, " + TRY + ")", 4);
 
     private static final Sql TRY_ONE = Sql.withArguments("SELECT " + TRY, 3);
     private static final Sql RELEASE_ONE = Sql.withArguments(discarding("RELEASE_LOCK(?)"), 1);
@@ -29,6 +36,12 @@ public final class NamedLocks {
             Pattern.compile("(?:(?:tiny|small|medium|big)?int\\b|decimal\\((?:[12]?\\d|3[0-8]),0\\)).*");
 
     private NamedLocks() {}
+
+    /** What the names of a table's numbered rows begin with. */
+    static String numberedPrefix(TableInfo table) {
+        UUID digest = UUID.nameUUIDFromBytes(table.qualifiedName().getBytes(StandardCharsets.UTF_8));
+        return PREFIX + Long.toUnsignedString(digest.getLeastSignificantBits() >>> 2, Character.MAX_RADIX) + ":";
+    }
 
     /** Whether a row's name ends in its key, so that the server can work it out too. */
     static boolean areNumbered(TableInfo table) {
@@ -71,8 +84,16 @@ public final class NamedLocks {
 
     /** Whether a numbered row is free. */
     static String isFree(String prefix, String key) {
-        return "IS_FREE_LOCK(" + name(prefix, key) + ") AND IS_FREE_LOCK(CONCAT(" + prefix + ", TRUNCATE(" + key
-                + " + 0, -2), '+'))";
+        return bothFree(name(prefix, key), "CONCAT(" + prefix + ", TRUNCATE(" + key + " + 0, -2), '+')");
+    }
+
+    /** Tries the name of a row. */
+    static String attemptRow(String name, String block) {
+        return attempt(bothFree(name, block), name);
+    }
+
+    private static String bothFree(String name, String block) {
+        return "IS_FREE_LOCK(" + name + ") AND IS_FREE_LOCK(" + block + ")";
     }
 
     /** Tries the name of a numbered row, and notes it for {@link #RELEASE_LAST}. */

@@ -64,8 +64,13 @@ public final class Outline {
                     "There, write it to" + rows + ", and commit", table.lease().swap(1, 1));
         } else if (target.rowLocks == Target.RowLocks.TIMED) {
             steps.put("Take the names of" + rows, NamedLocks.tryFirst(1, 1));
+            if (table.canLockWithName()) {
+                steps.put(
+                        "For one of the" + rows + ", take its name and lock it at once",
+                        table.lockWithName(withColumns));
+            }
             if (withColumns && statements.canGateHead()) {
-                steps.put("On a busy queue, scan and take a name at once", statements.gateHead());
+                steps.put("Where other processes compete, scan and take a name at once", statements.gateHead());
             }
         }
         if (target.rowLocks != Target.RowLocks.NONE) {
@@ -76,6 +81,9 @@ public final class Outline {
         }
         if (!leased && withColumns && statements.canLockHead()) {
             steps.put("On a busy queue, scan and lock at once", statements.lockHead());
+        }
+        if (!leased && withColumns && statements.canLockTop()) {
+            steps.put("The same where nobody else holds a row", statements.lockTop());
         }
     }
 

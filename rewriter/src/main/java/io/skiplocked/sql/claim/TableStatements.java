@@ -13,6 +13,7 @@ import io.skiplocked.sql.text.Neutral;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The statements that lock or change rows of one table of a claim, by that table's own key. */
 public final class TableStatements {
@@ -28,8 +29,8 @@ public final class TableStatements {
 
     /** Whether a statement that locks must name one key at a time, since its index holds every column. */
     public final boolean takesOneKey;
-    /** Whether the named lock of a row ends in its key. */
-    public final boolean hasNumberedNames;
+    /** What comes before the key in the named lock of a row, or null if that has a digest of the key instead. */
+    public final @Nullable String namePrefix;
 
     /**
      * InnoDB scans a small table's whole index, held rows and all, if that has every column that
@@ -57,7 +58,7 @@ public final class TableStatements {
                                 && !table.info.indexes.get(0).columns.contains(column))
                         .min(Comparator.comparing(column -> column.type != ValueType.INTEGER))
                         .orElse(null);
-        this.hasNumberedNames = ranges && NamedLocks.areNumbered(table.info);
+        this.namePrefix = ranges && NamedLocks.areNumbered(table.info) ? NamedLocks.numberedPrefix(table.info) : null;
         this.takesOneKey = ranges && outside == null;
         this.uncovered = ranges && outside != null
                 ? " AND CASE WHEN " + table.alias + "." + Neutral.name(outside.name) + " IS NULL THEN 1 ELSE 1 END = 1"
@@ -113,6 +114,22 @@ public final class TableStatements {
     /** {@link #lock} under a timer. */
     public Sql lockTimed(int count, boolean withColumns, int millis) {
         return spellings.timed(lock(count, withColumns), millis);
+    }
+
+    /** Whether {@link #lockWithName} can be used. */
+    public boolean canLockWithName() {
+        return target.has(Target.Feature.CONSTANT_NAMED_LOCKS) && table.info.key() != null;
+    }
+
+    /** The first try at one row, made only if its named lock can be taken. Its name and its block's follow the key. */
+    public Sql lockWithName(boolean withColumns) {
+        Sql untimed = spellings.of(
+                () -> select(withColumns, target.byKey(table), 1) + " AND "
+                        + NamedLocks.attemptRow(keys.after(1, 0), keys.after(1, 1)) + tryLock(),
+                "named",
+                keyOffset,
+                withColumns);
+        return spellings.timed(untimed, FIRST_TRY_MILLIS);
     }
 
     /** Locks rows, waiting for them as the server does. */

@@ -14,6 +14,7 @@ import io.skiplocked.sql.text.Neutral;
 import io.skiplocked.sql.text.Quoting;
 import io.skiplocked.sql.text.Tokens;
 import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -93,8 +94,8 @@ public final class MySqlTarget extends Target {
         this.exactCollation = mariaDb ? "utf8mb4_nopad_bin" : version >= 80017 ? "utf8mb4_0900_bin" : "utf8mb4_bin";
         (mariaDb ? MARIADB_SINCE : MYSQL_SINCE)
                 .forEach((feature, since) -> features.addAll(version >= since ? Set.of(feature) : Set.of()));
-        if (mariaDb) {
-            features.add(Feature.COSTLY_DERIVED_TABLES);
+        if (!mariaDb && rowLocks == RowLocks.TIMED) {
+            Collections.addAll(features, Feature.CONSTANT_NAMED_LOCKS, Feature.CHEAP_SCANS);
         }
         if (mariaDb || !has(Feature.WINDOW_FUNCTIONS)) {
             features.add(Feature.COUNTS_IN_VARIABLES);

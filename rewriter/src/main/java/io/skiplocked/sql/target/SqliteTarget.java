@@ -49,6 +49,7 @@ public final class SqliteTarget extends Target {
                 Feature.COMMON_TABLES,
                 Feature.WINDOW_FUNCTIONS,
                 Feature.EXCEPT,
+                Feature.CHEAP_SCANS,
                 Feature.UNTYPED_TIMES);
         this.minorVersion = minorVersion;
         types.put(ColumnType.NUMBER, "NUMERIC");

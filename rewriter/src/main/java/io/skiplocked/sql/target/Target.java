@@ -74,8 +74,10 @@ public class Target {
         /** It can select from the rows that an INSERT makes. */
         FINAL_TABLE,
         TRANSACTIONAL_DDL,
-        /** A derived table costs it so much that workers who can share a scan should. */
-        COSTLY_DERIVED_TABLES,
+        /** It works out a GET_LOCK of constants in a WHERE clause once, and before it reads any row. */
+        CONSTANT_NAMED_LOCKS,
+        /** It soon drops the index entries of finished rows, so a short scan costs less than the wait to share one. */
+        CHEAP_SCANS,
         CASE_SENSITIVE_TABLES
     }
 
