@@ -10,13 +10,11 @@ import io.skiplocked.option.Options;
 import io.skiplocked.sql.Planner;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Puts a wrapped connection together, for the driver and the data source alike. */
 final class Connections implements SkipLockedConnection {
-    /** The products for which this JVM has loaded the planner's classes. */
-    private static final Set<String> WARM = ConcurrentHashMap.newKeySet();
+    private static final AtomicBoolean WARM = new AtomicBoolean();
 
     private final Session session;
 
@@ -24,16 +22,15 @@ final class Connections implements SkipLockedConnection {
         this.session = session;
     }
 
-    static Connection wrap(Connection real, Object key, Options options, Connector sideConnector) throws SQLException {
-        Session session = Session.open(real, key, options, sideConnector);
+    static Connection open(Connector connector, Object key, Options options, Connector sideConnector)
+            throws SQLException {
+        if (WARM.compareAndSet(false, true)) {
+            Endpoint.daemon(Planner::warmUp).start();
+        }
+        Session session = Session.open(connector.connect(), key, options, sideConnector);
         Endpoint endpoint = session.peers().endpoint;
         String product = session.database().target.name;
-        endpoint.once(() -> {
-            if (WARM.add(product)) {
-                Planner.warmUp(session.database().target);
-            }
-            return new Monitoring(endpoint.counters).register(product);
-        });
+        endpoint.once(() -> new Monitoring(endpoint.counters).register(product));
         return Wrappers.connection(session, new Connections(session));
     }
 

@@ -90,7 +90,7 @@ public final class SkipLockedDataSource implements DataSource, AutoCloseable {
         Connector side = () -> opener.open(side(real));
         Object key = List.of(this, login);
         endpoints.computeIfAbsent(key, unused -> Endpoint.join(key, checked, side));
-        return Connections.wrap(opener.open(real), key, checked, side);
+        return Connections.open(() -> opener.open(real), key, checked, side);
     }
 
     private DataSource real() throws SQLException {

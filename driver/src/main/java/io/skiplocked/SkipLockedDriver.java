@@ -37,8 +37,8 @@ public final class SkipLockedDriver implements Driver {
         }
         DriverUrl parsed = DriverUrl.parse(url, info);
         Driver real = realDriver(parsed.realUrl);
-        return Connections.wrap(
-                connect(real, parsed, parsed.realProperties()),
+        return Connections.open(
+                () -> connect(real, parsed, parsed.realProperties()),
                 parsed,
                 parsed.options,
                 () -> connect(real, parsed, parsed.sideProperties()));

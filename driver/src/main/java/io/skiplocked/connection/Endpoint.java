@@ -108,7 +108,7 @@ public final class Endpoint {
         return NOT_ONLY_ORACLE.contains(keyHash);
     }
 
-    static Thread daemon(Runnable task) {
+    public static Thread daemon(Runnable task) {
         Thread thread = new Thread(task, "skiplocked");
         thread.setDaemon(true);
         return thread;

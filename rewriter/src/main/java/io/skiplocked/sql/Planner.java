@@ -15,6 +15,7 @@ import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.rule.Mentions;
 import io.skiplocked.sql.source.Effects;
 import io.skiplocked.sql.source.Sources;
+import io.skiplocked.sql.target.MySqlTarget;
 import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Token;
 import io.skiplocked.sql.text.Tokens;
@@ -75,17 +76,17 @@ public final class Planner {
     }
 
     /** Loads the parser's and the rules' classes, which would otherwise hold up the first claim. */
-    public static void warmUp(Target target) {
+    public static void warmUp() {
         ColumnInfo id = new ColumnInfo("id", ValueType.INTEGER, "int", Set.of());
         TableInfo table = new TableInfo("", "t", List.of(id), List.of(new IndexInfo("k", List.of(id), true)), Set.of());
         try {
-            new Planner(target, null, false)
+            new Planner(new MySqlTarget(false, 50720, "", false), null, false)
                     .plan(
                             "SELECT id FROM t WHERE id > 0 ORDER BY id FOR UPDATE SKIP LOCKED",
                             (schema, name) -> table,
                             Set.of());
         } catch (SQLException e) {
-            throw new IllegalStateException("Every target can plan this", e);
+            throw new IllegalStateException("Any version of MySQL can run this", e);
         }
     }
 
