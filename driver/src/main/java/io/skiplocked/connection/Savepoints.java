@@ -130,7 +130,7 @@ public final class Savepoints {
             } catch (SQLException undoing) {
                 // What the work changed must not be committed, so the whole transaction goes.
                 e.addSuppressed(undoing);
-                throw session.lost("the driver could not undo a statement that failed", e);
+                throw session.errors.lost("the driver could not undo a statement that failed", e);
             }
             throw e;
         }

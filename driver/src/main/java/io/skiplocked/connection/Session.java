@@ -1,9 +1,6 @@
 package io.skiplocked.connection;
 
-import static java.util.Objects.requireNonNull;
-
 import io.skiplocked.database.Database;
-import io.skiplocked.database.Failure;
 import io.skiplocked.option.Options;
 import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.model.Effect;
@@ -19,10 +16,8 @@ import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
-import java.sql.SQLTransactionRollbackException;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -39,6 +34,7 @@ public final class Session {
     public final Options options;
     public final Transaction transaction;
 
+    public final Errors errors = new Errors(this);
     public final OpenResults results = new OpenResults();
     final OwnStatements statements;
 
@@ -50,9 +46,7 @@ public final class Session {
     private Peers peers;
     private int isolation = Connection.TRANSACTION_NONE;
     private boolean settingsChanged;
-    private boolean abortsOnError;
-    private boolean speaksOracle;
-    private @Nullable Object lastTranslated;
+
     private long streamTimeoutMillis = Control.RESET;
     /** What the open transaction has changed, since a rollback may change it back. */
     private final Set<Effect> pending = EnumSet.noneOf(Effect.class);
@@ -121,7 +115,7 @@ public final class Session {
             }
             return plan;
         } catch (SQLException e) {
-            throw failed(e);
+            throw errors.failed(e);
         }
     }
 
@@ -133,16 +127,6 @@ public final class Session {
                             + " SQL that is not Oracle's",
                     "Set skiplocked.source to oracle, sqlserver, sqlmx or target");
         }
-    }
-
-    /** Notes whose SQL is running, for the sake of its errors. */
-    public void running(Reading reading) {
-        speaksOracle = reading.source == Source.ORACLE;
-    }
-
-    /** What an error means, even one that {@link #failed} has translated. */
-    public Failure classify(SQLException error) {
-        return database().classify(error == lastTranslated ? (SQLException) requireNonNull(error.getCause()) : error);
     }
 
     /** What the catalog says about a table, by the spelling that the target would look for. */
@@ -195,7 +179,7 @@ public final class Session {
                 }
                 break;
             case ABORT_ON_ERROR:
-                abortsOnError = control.value == 1;
+                errors.abortOnError(control.value == 1);
                 break;
             case STREAM_TIMEOUT:
                 streamTimeoutMillis = control.value;
@@ -291,7 +275,7 @@ public final class Session {
             requireOpen();
             return work.run();
         } catch (SQLException e) {
-            throw busy.getHoldCount() == 1 ? failed(e) : e;
+            throw busy.getHoldCount() == 1 ? errors.failed(e) : e;
         } finally {
             busy.unlock();
             if (closed.get()) {
@@ -300,57 +284,8 @@ public final class Session {
         }
     }
 
-    /** Brings the driver's records in line with an error, and returns what the application should see. */
-    public SQLException failed(SQLException error) {
-        if (isDead()) {
-            transaction.ended(false);
-            return error;
-        }
-        if (error == lastTranslated) {
-            return error;
-        }
-        if (transaction.boundaries.wasRolledBack()) {
-            return lost("the database gave it up at an error", error);
-        }
-        transaction.savepoints().afterRoutine();
-        Failure failure = database().classify(error);
-        if (failure.suggestsSchemaChange()) {
-            endpoint.schemaChanged();
-        }
-        // PostgreSQL rolls back only to the last savepoint, and the application may go on from there.
-        boolean resumable =
-                database().abortsOnError() && !transaction.savepoints().isEmpty();
-        if ((failure.endsTransaction() && !resumable)
-                || (abortsOnError && !Objects.toString(error.getSQLState(), "").startsWith("42"))) {
-            transaction.abandon(error);
-        } else if (database().abortsOnError()) {
-            transaction.suspect();
-        }
-        SQLException translated = SourceErrors.translate(error, failure, speaksOracle);
-        lastTranslated = translated == error ? null : translated;
-        return translated;
-    }
-
-    /** Rolls back what is left of a transaction that cannot go on, and returns the error that says so. */
-    public SQLException lost(String reason, @Nullable SQLException cause) {
-        SQLException error = new SQLTransactionRollbackException(
-                "skiplocked: the transaction was rolled back, because " + reason + ". Run it again.",
-                Transaction.ROLLED_BACK,
-                cause);
-        transaction.abandon(error);
-        return error;
-    }
-
     public boolean isClosed() {
         return closed.get();
-    }
-
-    private boolean isDead() {
-        try {
-            return connection.isClosed();
-        } catch (SQLException e) {
-            return true;
-        }
     }
 
     public void requireOpen() throws SQLException {

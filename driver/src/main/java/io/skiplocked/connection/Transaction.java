@@ -288,7 +288,7 @@ public final class Transaction {
                 Queries.run(boundaries.real, "SELECT 1");
             }
         } catch (SQLException e) {
-            throw session.lost(
+            throw session.errors.lost(
                     "an earlier error spoiled it (the real driver's autosave=always lets a transaction outlive errors)",
                     e);
         }

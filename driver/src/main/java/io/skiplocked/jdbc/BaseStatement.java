@@ -75,7 +75,7 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     /** Must come before the real statement runs an ordinary one. */
     final void before(Ordinary statement) throws SQLException {
         discardResults();
-        session.running(reading);
+        session.errors.running(reading);
         session.before(statement);
         lastWrapped = null;
         realResult.set(true);
@@ -100,14 +100,14 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
             session.after(statement);
             return result;
         } catch (SQLException e) {
-            throw session.failed(e);
+            throw session.errors.failed(e);
         }
     }
 
     /** Has the driver run a plan. */
     final Results run(String sql, Plan plan, Binds binds, Preparer preparer) throws SQLException {
         discardResults();
-        session.running(reading);
+        session.errors.running(reading);
         Execution started = new Execution(session, binds, connection.supplies, real.getQueryTimeout());
         execution = started;
         Results ran = new PlanRunner(this, started, preparer).run(sql, plan);

@@ -172,8 +172,8 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
         try {
             return preparer.prepare(real, statement.sql.text);
         } catch (SQLException e) {
-            session.running(reading);
-            throw session.failed(e);
+            session.errors.running(reading);
+            throw session.errors.failed(e);
         }
     }
 

@@ -47,7 +47,7 @@ final class PlanRunner {
         } catch (SQLException e) {
             boolean stale = ready.steps.size() == 1
                     && ready.steps.get(0) instanceof ClaimStatements
-                    && session.classify(e).suggestsSchemaChange()
+                    && session.errors.classify(e).suggestsSchemaChange()
                     && !session.transaction.hasSomethingToLose();
             if (!stale) {
                 throw e;

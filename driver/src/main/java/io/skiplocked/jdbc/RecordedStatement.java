@@ -120,7 +120,7 @@ public abstract class RecordedStatement extends PreparedBase {
         Results results = new Results(session);
         show(results);
         return session.exclusively(() -> {
-            session.running(reading);
+            session.errors.running(reading);
             PreparedStatement real = results.keep(preparer.prepare(session.connection, change.sql.text));
             real.setQueryTimeout(getQueryTimeout());
             for (Binds entry : entries) {

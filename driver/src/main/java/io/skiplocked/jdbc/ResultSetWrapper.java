@@ -90,7 +90,7 @@ public abstract class ResultSetWrapper extends BaseResultSet {
             }
             return found;
         } catch (SQLException e) {
-            throw session.failed(e);
+            throw session.errors.failed(e);
         }
     }
 

@@ -10,7 +10,6 @@ import io.skiplocked.sql.model.TableInfo;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
@@ -39,13 +38,13 @@ public final class Holdings {
 
     private static final int MAX_REMEMBERED = 1000;
     private static final int MAX_OUTSIDE = 10_000;
+    private static final Object GRANTED = new Object();
 
     /** The rows that one span of a transaction has of this table. */
     private final class Holder implements Hold {
         final Transaction transaction;
-        final Set<Key> keys = ConcurrentHashMap.newKeySet();
-        /** Those of the keys that the server has yet to grant, and the filters that they must pass. */
-        final Map<Key, Object> reserved = new ConcurrentHashMap<>();
+        /** For each key, {@link #GRANTED}, or the filter that it must pass if the server has yet to grant it. */
+        final Map<Key, Object> keys = new ConcurrentHashMap<>();
         /** When the transaction was last known to be alive, or when it finished. */
         volatile long active = System.nanoTime();
 
@@ -72,12 +71,17 @@ public final class Holdings {
             }
         }
 
-        void add(Key key) {
-            held.addAndGet(keys.add(key) ? 1 : 0);
+        void put(Key key, Object standing) {
+            active = System.nanoTime();
+            held.addAndGet(keys.put(key, standing) == null ? 1 : 0);
+        }
+
+        void remove(Key key) {
+            held.addAndGet(keys.remove(key) == null ? 0 : -1);
         }
 
         void forget() {
-            keys.forEach(key -> holders.remove(key, this));
+            keys.keySet().forEach(key -> holders.remove(key, this));
         }
     }
 
@@ -113,11 +117,8 @@ public final class Holdings {
         if (state != State.HELD || holder == null || filter == null) {
             return state;
         }
-        // In this order, because a reservation that fails leaves the keys first.
-        Object reservedWith = holder.reserved.get(key);
-        return (reservedWith == null ? holder.keys.contains(key) : reservedWith.equals(filter))
-                ? State.HELD
-                : State.DOUBTFUL;
+        Object standing = holder.keys.get(key);
+        return standing == GRANTED || filter.equals(standing) ? State.HELD : State.DOUBTFUL;
     }
 
     private long instant() {
@@ -144,15 +145,12 @@ public final class Holdings {
      */
     public boolean reserve(Key key, Transaction transaction, long scanned, Object filter) {
         Holder own = holder(transaction);
-        own.reserved.put(key, filter);
-        own.active = System.nanoTime();
+        own.put(key, filter);
         boolean reserved =
                 holders.compute(key, (same, last) -> stateOf(last, transaction, scanned) == State.FREE ? own : last)
                         == own;
-        if (reserved) {
-            own.add(key);
-        } else {
-            own.reserved.remove(key);
+        if (!reserved) {
+            own.remove(key);
         }
         return reserved;
     }
@@ -186,20 +184,20 @@ public final class Holdings {
     /** Notes a row that the server has granted. */
     public void taken(Key key, Transaction transaction) {
         Holder own = holder(transaction);
-        own.active = System.nanoTime();
-        if (!has(key, transaction)) {
-            own.add(key);
+        if (has(key, transaction)) {
+            own.active = System.nanoTime();
+            own.keys.replace(key, GRANTED);
+        } else {
+            own.put(key, GRANTED);
             holders.put(key, own);
         }
-        own.reserved.remove(key);
     }
 
     /** Drops a reservation that came to nothing. */
     public void missed(Key key, Transaction transaction) {
         Holder own = holder(transaction);
         holders.remove(key, own);
-        held.addAndGet(own.keys.remove(key) ? -1 : 0);
-        own.reserved.remove(key);
+        own.remove(key);
     }
 
     /** Notes that the server has refused a doubtful row. */

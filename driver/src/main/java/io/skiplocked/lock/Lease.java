@@ -120,7 +120,7 @@ final class Lease implements Hold {
 
     SQLException lapsed() {
         peers.endpoint.counters.lostLeases.increment();
-        return session.lost(
+        return session.errors.lost(
                 "its lease lapsed or was released, and other workers may have its rows (a worker must not stand still"
                         + " for longer than skiplocked.lease.time)",
                 null);

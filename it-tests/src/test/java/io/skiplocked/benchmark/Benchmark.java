@@ -55,7 +55,7 @@ public final class Benchmark {
         if (charted.size() == HEADLINE.size() * CORE.size()) {
             Chart.draw(charted, System.getProperty("chart", "benchmark.svg"));
         }
-        if (isChosen("growth")) {
+        if (isChosen("growth") && servers.stream().anyMatch(HEADLINE::contains)) {
             Growth.report(servers.stream().filter(HEADLINE::contains).toList());
         }
         if (isChosen("costs") && servers.contains(Server.MYSQL57)) {
