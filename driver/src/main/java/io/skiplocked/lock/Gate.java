@@ -17,6 +17,11 @@ interface Gate {
         return take(List.of(key), 1);
     }
 
+    /** Takes all of the keys in one step, or none. They can only be given back together. */
+    default boolean takeTogether(List<Key> keys) throws SQLException {
+        return false;
+    }
+
     /** Whether {@link #takeHead} can be used. */
     default boolean canTakeHead(ClaimStatements claim) {
         return false;

@@ -2,6 +2,7 @@ package io.skiplocked.lock;
 
 import io.skiplocked.connection.Peers;
 import io.skiplocked.database.Sqlite;
+import io.skiplocked.sql.model.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -12,8 +13,8 @@ import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +25,27 @@ import org.jspecify.annotations.Nullable;
 final class LockFile implements Peers.Closing {
     static final String SUFFIX = "-skiplocked";
 
+    /** How many bytes there are to lock. */
+    static final long BYTES = (1L << 62) - 1;
+
+    /** Earlier versions lock rows below this. A shared lock there keeps them from taking a row a second time. */
+    private static final long START = 1L << 62;
+
+    /** Neighbouring bytes under one lock of the system, which goes with the last of them. */
+    private static final class Run {
+        final AtomicInteger bytes = new AtomicInteger();
+        volatile @Nullable FileLock lock;
+    }
+
     private static final Map<Object, LockFile> OPEN = new HashMap<>();
     private static final ReentrantLock OPENING = new ReentrantLock();
 
     private final Sqlite database;
     /** Settles a byte among this JVM's threads. A database in memory needs no more than that. */
-    private final Map<Long, Optional<FileLock>> locks = new ConcurrentHashMap<>();
+    private final Map<Long, Run> locks = new ConcurrentHashMap<>();
 
     private volatile @Nullable FileChannel channel;
+    private boolean fenced;
     private int users;
 
     private LockFile(Sqlite database) {
@@ -49,35 +63,35 @@ final class LockFile implements Peers.Closing {
         }
     }
 
-    boolean tryLock(long position) throws SQLException {
-        if (locks.putIfAbsent(position, Optional.empty()) != null) {
-            return false;
-        }
-        if (database.file == null) {
-            return true;
-        }
-        FileLock lock = null;
+    /** Locks so many bytes from a position on, or none. */
+    boolean tryLock(long position, int bytes) throws SQLException {
+        Run run = new Run();
+        boolean locked = false;
         try {
-            lock = channel(database.file).tryLock(position, 1, false);
+            while (run.bytes.get() < bytes && locks.putIfAbsent(position + run.bytes.get(), run) == null) {
+                run.bytes.incrementAndGet();
+            }
+            if (run.bytes.get() == bytes && database.file != null) {
+                run.lock = channel(database.file).tryLock(START + position, bytes, false);
+            }
+            locked = database.file == null ? run.bytes.get() == bytes : run.lock != null;
+            return locked;
         } catch (OverlappingFileLockException e) {
-            // A copy of the driver in another class loader holds it.
+            // A copy of the driver in another class loader holds it, or a run that is just being freed.
             return false;
         } catch (IOException e) {
             throw failure(e);
         } finally {
-            if (lock == null) {
-                locks.remove(position);
+            for (int i = 0; !locked && i < run.bytes.get(); i++) {
+                locks.remove(position + i);
             }
         }
-        if (lock != null) {
-            locks.put(position, Optional.of(lock));
-        }
-        return lock != null;
     }
 
     void unlock(long position) throws SQLException {
+        Run run = locks.get(position);
+        FileLock lock = run == null || run.bytes.decrementAndGet() > 0 ? null : run.lock;
         try {
-            FileLock lock = locks.getOrDefault(position, Optional.empty()).orElse(null);
             if (lock != null && lock.isValid()) {
                 lock.release();
             }
@@ -87,18 +101,35 @@ final class LockFile implements Peers.Closing {
         }
     }
 
-    private FileChannel channel(Path databaseFile) throws IOException {
+    private FileChannel channel(Path databaseFile) throws IOException, SQLException {
         OPENING.lock();
         try {
             FileChannel open = channel;
             if (open == null) {
                 open = FileChannel.open(
-                        Path.of(databaseFile + SUFFIX), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                        Path.of(databaseFile + SUFFIX),
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.READ,
+                        StandardOpenOption.WRITE);
                 channel = open;
             }
+            fenced = fenced || fence(open);
             return open;
         } finally {
             OPENING.unlock();
+        }
+    }
+
+    private static boolean fence(FileChannel open) throws IOException, SQLException {
+        try {
+            if (open.tryLock(0, START, true) == null) {
+                throw Refusal.of(
+                        "a worker with an earlier version of the driver holds rows of this database, by other locks",
+                        "Stop the workers that run that version");
+            }
+            return true;
+        } catch (OverlappingFileLockException heldByAnotherCopy) {
+            return false;
         }
     }
 

@@ -95,18 +95,27 @@ public final class Locker {
 
     /** Locks the first rows that are free and pass the table's own filter, and at most so many. */
     public Attempt take(List<Key> keys, int most, boolean withColumns) throws SQLException {
-        List<Key> reached;
-        List<Row> rows;
         if (gate == null && keys.size() > most && table.canLockFirst()) {
-            rows = Attempt.inOrder(
+            List<Row> rows = Attempt.inOrder(
                     ((SkippingRowLock) requireNonNull(rowLock)).lockFirst(keys, most, withColumns), keys);
-            reached = Row.keys(rows);
-        } else {
-            List<Row> atOnce = new ArrayList<>(1);
-            reached = pass(keys, most, withColumns, atOnce);
-            rows = Attempt.inOrder(
-                    atOnce.size() == reached.size() ? atOnce : lockPatiently(reached, withColumns), reached);
+            return attempt(keys, most, Row.keys(rows), rows);
         }
+        // Without its columns a row has yet to pass the rest of the filter, and may be given back alone.
+        if (gate != null && withColumns && keys.size() <= most && gate.takeTogether(keys)) {
+            List<Row> rows = Attempt.inOrder(lock(keys, true), keys);
+            if (rows.size() == keys.size()) {
+                return attempt(keys, most, keys, rows);
+            }
+            Row.closeAll(rows);
+            gate.giveBack(keys);
+        }
+        List<Row> atOnce = new ArrayList<>(1);
+        List<Key> reached = pass(keys, most, withColumns, atOnce);
+        List<Row> rows = atOnce.size() == reached.size() ? atOnce : lockPatiently(reached, withColumns);
+        return attempt(keys, most, reached, Attempt.inOrder(rows, reached));
+    }
+
+    private Attempt attempt(List<Key> keys, int most, List<Key> reached, List<Row> rows) throws SQLException {
         List<Key> locked = settle(reached, rows);
         int tried = reached.size() < most ? keys.size() : keys.indexOf(reached.get(reached.size() - 1)) + 1;
         return new Attempt(rows, tried, without(keys.subList(0, tried), locked));

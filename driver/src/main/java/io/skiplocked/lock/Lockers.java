@@ -37,7 +37,7 @@ public final class Lockers {
             gate = new LeaseGate(execution, table, rowLock);
         } else if (strategy == Strategy.ADVISORY && !isShared(claim, session.database().target)) {
             gate = session.database().hasOneWriter()
-                    ? new SqliteGate(execution, info)
+                    ? new SqliteGate(execution, table)
                     : new MySqlGate(execution, table);
         }
         return new Locker(execution, claim, table, holdings, gate, rowLock);

@@ -14,6 +14,9 @@ public final class Benchmark {
     private static final int WARM_UPS = 12;
 
     private static final List<Server> HEADLINE = List.of(Server.MYSQL57, Server.MYSQL84);
+    /** One server for each way to lock a row. */
+    private static final List<Server> GROWING = List.of(Server.MYSQL57, Server.MYSQL84, Server.SQLITE);
+
     private static final List<Server> ALL =
             List.of(Server.MYSQL57, Server.MYSQL84, Server.MARIADB102, Server.POSTGRES, Server.SQLITE);
 
@@ -55,8 +58,9 @@ public final class Benchmark {
         if (charted.size() == HEADLINE.size() * CORE.size()) {
             Chart.draw(charted, System.getProperty("chart", "benchmark.svg"));
         }
-        if (isChosen("growth") && servers.stream().anyMatch(HEADLINE::contains)) {
-            Growth.report(servers.stream().filter(HEADLINE::contains).toList());
+        List<Server> growing = servers.stream().filter(GROWING::contains).toList();
+        if (isChosen("growth") && !growing.isEmpty()) {
+            Growth.report(growing);
         }
         if (isChosen("costs") && servers.contains(Server.MYSQL57)) {
             Costs.report(Server.MYSQL57);

@@ -59,6 +59,16 @@ class CursorTest extends Contract {
     }
 
     @Test
+    void aRowThatWasFinishedBeforeItsFetchIsNotKept() throws SQLException {
+        createJobs(6);
+        ResultSet cursor = worker().open(2, Client.CLAIM);
+        admin.finish(4);
+        assertThat(Queries.all(cursor, row -> row.getInt(1))).containsExactly(1, 2, 3, 5, 6);
+        admin.run("UPDATE jobs SET state = 'R' WHERE id = 4");
+        assertThat(stranger().claim(0)).containsExactly(4);
+    }
+
+    @Test
     void rowsCanBeUpdatedAndDeletedThroughTheResultSet() throws SQLException {
         createJobs(3);
         Client a = worker();

@@ -1,7 +1,7 @@
 package io.skiplocked.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.skiplocked.server.Server;
 import java.sql.Connection;
@@ -55,7 +55,7 @@ class PinnedSnapshotTest extends Fixture {
 
     @BeforeEach
     void createThreeJobs() throws Exception {
-        assumeTrue(!Server.chosen(Server.SQLITE).isEmpty());
+        assumeFalse(Server.chosen(Server.SQLITE).isEmpty());
         open(Server.SQLITE.newDatabase());
         createJobs(3);
     }

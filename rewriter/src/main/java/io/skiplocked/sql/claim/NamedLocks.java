@@ -3,9 +3,7 @@ package io.skiplocked.sql.claim;
 import io.skiplocked.sql.model.IndexInfo;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.TableInfo;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
-import java.util.UUID;
 import java.util.regex.Pattern;
 
 /**
@@ -38,9 +36,8 @@ public final class NamedLocks {
     private NamedLocks() {}
 
     /** What the names of a table's numbered rows begin with. */
-    static String numberedPrefix(TableInfo table) {
-        UUID digest = UUID.nameUUIDFromBytes(table.qualifiedName().getBytes(StandardCharsets.UTF_8));
-        return PREFIX + Long.toUnsignedString(digest.getLeastSignificantBits() >>> 2, Character.MAX_RADIX) + ":";
+    static String numberedPrefix(long tableDigest) {
+        return PREFIX + Long.toString(tableDigest, Character.MAX_RADIX) + ":";
     }
 
     /** Whether a row's name ends in its key, so that the server can work it out too. */

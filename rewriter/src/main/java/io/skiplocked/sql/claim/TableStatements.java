@@ -10,8 +10,10 @@ import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Neutral;
+import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,9 @@ public final class TableStatements {
 
     /** Whether a statement that locks must name one key at a time, since its index holds every column. */
     public final boolean takesOneKey;
+    /** 62 bits that every process works out alike from the table's name. */
+    public final long digest;
+
     /** What comes before the key in the named lock of a row, or null if that has a digest of the key instead. */
     public final @Nullable String namePrefix;
 
@@ -58,7 +63,9 @@ public final class TableStatements {
                                 && !table.info.indexes.get(0).columns.contains(column))
                         .min(Comparator.comparing(column -> column.type != ValueType.INTEGER))
                         .orElse(null);
-        this.namePrefix = ranges && NamedLocks.areNumbered(table.info) ? NamedLocks.numberedPrefix(table.info) : null;
+        byte[] name = table.info.qualifiedName().getBytes(StandardCharsets.UTF_8);
+        this.digest = UUID.nameUUIDFromBytes(name).getLeastSignificantBits() >>> 2;
+        this.namePrefix = ranges && NamedLocks.areNumbered(table.info) ? NamedLocks.numberedPrefix(digest) : null;
         this.takesOneKey = ranges && outside == null;
         this.uncovered = ranges && outside != null
                 ? " AND CASE WHEN " + table.alias + "." + Neutral.name(outside.name) + " IS NULL THEN 1 ELSE 1 END = 1"
