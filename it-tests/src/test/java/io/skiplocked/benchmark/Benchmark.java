@@ -23,6 +23,7 @@ public final class Benchmark {
     private static final List<Workload> CORE =
             List.of(Workload.FIFO, Workload.WORK, Workload.BACKLOG, Workload.PRIORITY);
     private static final List<Workload> MYSQL_ONLY = List.of(
+            Workload.FIFO.option("orderSlack=100ms"),
             Workload.PRIORITY.option("orderSlack=100ms"),
             Workload.WORK.with(Workload.Twist.LEASE),
             Workload.FIFO.batch(10).with(Workload.Twist.LEASE),

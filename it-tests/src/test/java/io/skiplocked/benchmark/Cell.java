@@ -3,41 +3,46 @@ package io.skiplocked.benchmark;
 import io.skiplocked.server.Server;
 import io.skiplocked.server.TestDatabase;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** The medians of one workload on one server. */
-record Cell(Server server, Workload load, Map<Way, Run.Result> results) {
-    private static final int ROUNDS = 3;
+/** One round of one workload on one server. */
+record Cell(Server server, Workload load, Way best, Map<Way, Run.Result> results) {
+    private static final int ROUNDS = 5;
 
-    /** The ways take turns, after so many rounds of the driver alone and one of all. */
+    /**
+     * The round with the median ratio, after so many rounds of the driver alone and one of all. A shared
+     * machine's speed drifts, so rates are compared only within a round.
+     */
     static Cell measure(TestDatabase database, Workload load, List<Way> ways, int warmUps) throws Exception {
-        Map<Way, List<Run.Result>> runs = new EnumMap<>(Way.class);
-        for (int round = -warmUps - 1; round < ROUNDS; round++) {
-            for (Way way : round < -1 ? List.of(Way.DRIVER) : ways) {
-                // The optimistic way takes one row at a time. That is the rival that a leased batch must beat.
-                boolean single = way == Way.OPTIMISTIC && load.has(Workload.Twist.LEASE);
-                Run.Result result = Run.measure(database, single ? load.batch(1) : load, way);
-                if (round >= 0) {
-                    runs.computeIfAbsent(way, unused -> new ArrayList<>()).add(result);
-                }
-            }
+        for (int round = 0; round < warmUps; round++) {
+            Run.measure(database, load, Way.DRIVER);
         }
-        Map<Way, Run.Result> medians = new EnumMap<>(Way.class);
-        runs.forEach((way, all) -> medians.put(
-                way,
-                all.stream()
-                        .sorted(Comparator.comparing(Run.Result::rate))
+        round(database, load, ways);
+        List<Map<Way, Run.Result>> rounds = new ArrayList<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            rounds.add(round(database, load, ways));
+        }
+        return Way.rivals(database.server, load).stream()
+                .map(rival -> rounds.stream()
+                        .map(results -> new Cell(database.server, load, rival, results))
+                        .sorted(Comparator.comparing(Cell::ratio))
                         .toList()
-                        .get(ROUNDS / 2)));
-        return new Cell(database.server, load, medians);
+                        .get(ROUNDS / 2))
+                .min(Comparator.comparing(Cell::ratio))
+                .orElseThrow();
     }
 
-    Way best() {
-        return Collections.max(Way.rivals(server, load), Comparator.comparing(this::rate));
+    private static Map<Way, Run.Result> round(TestDatabase database, Workload load, List<Way> ways) throws Exception {
+        Map<Way, Run.Result> results = new EnumMap<>(Way.class);
+        for (Way way : ways) {
+            // The optimistic way takes one row at a time. That is the rival that a leased batch must beat.
+            boolean single = way == Way.OPTIMISTIC && load.has(Workload.Twist.LEASE);
+            results.put(way, Run.measure(database, single ? load.batch(1) : load, way));
+        }
+        return results;
     }
 
     double rate(Way way) {
