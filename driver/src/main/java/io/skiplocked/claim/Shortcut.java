@@ -28,9 +28,10 @@ final class Shortcut {
                 || session.sight() != Database.Sight.NEWEST) {
             return false;
         }
+        int workers = pace.workers(locker.holdings);
         // Behind a gate, a list of keys goes stale as other processes work.
-        int mostWorkers = !locker.hasGate() ? PAIR : locker.holdings.heldElsewhere() > SEVERAL ? CROWD : 0;
-        return pace.isDistant() || pace.workers(locker.holdings) <= mostWorkers;
+        boolean rivals = locker.holdings.heldElsewhere() > SEVERAL;
+        return pace.isDistant() || (locker.hasGate() ? rivals && workers <= CROWD : workers <= PAIR);
     }
 
     /** Whether a claim in exact order should run its own scan, and wait for nobody's. */

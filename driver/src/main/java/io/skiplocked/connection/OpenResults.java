@@ -12,6 +12,10 @@ public final class OpenResults {
     public final class Mark {
         private final AtomicBoolean set = new AtomicBoolean();
 
+        public boolean isSet() {
+            return set.get();
+        }
+
         public void set(boolean open) {
             if (set.compareAndSet(!open, open)) {
                 marks.addAndGet(open ? 1 : -1);

@@ -19,13 +19,20 @@ public abstract class BaseResultSet extends Unwrapping implements ResultSet {
 
     private static final int LONGEST_NUMBER = 100;
 
+    final ConnectionWrapper connection;
     final Reading reading;
 
     private final boolean trims;
 
-    BaseResultSet(Reading reading) {
+    BaseResultSet(ConnectionWrapper connection, Reading reading) {
+        this.connection = connection;
         this.reading = reading;
         this.trims = reading.source == Source.ORACLE;
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        return connection.exposing(super.unwrap(type), this);
     }
 
     /** The real result set that has a column's value. */

@@ -72,15 +72,6 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
         return this;
     }
 
-    /** Must come before the real statement runs an ordinary one. */
-    final void before(Ordinary statement) throws SQLException {
-        discardResults();
-        session.errors.running(reading);
-        session.before(statement);
-        lastWrapped = null;
-        realResult.set(true);
-    }
-
     /** Has the driver run a plan for {@code executeQuery}, which must not change rows and then fail. */
     final ResultSet runQuery(String sql, Plan plan, Binds binds, Preparer preparer) throws SQLException {
         Step only = plan.steps.size() == 1 ? plan.steps.get(0) : null;
@@ -94,9 +85,16 @@ public abstract class BaseStatement extends Unwrapping implements Statement {
     /** Runs an ordinary statement on the real one. */
     final <T> T send(Ordinary statement, Work<T> call) throws SQLException {
         try {
-            before(statement);
+            discardResults();
+            session.errors.running(reading);
+            session.before(statement);
+            // An empty batch leaves an earlier result as it was.
+            boolean wasOpen = realResult.isSet();
+            lastWrapped = null;
+            realResult.set(true);
             T result = call.run();
-            realResult.set(result instanceof ResultSet || Boolean.TRUE.equals(result));
+            boolean batch = result instanceof int[] || result instanceof long[];
+            realResult.set(batch ? wasOpen : result instanceof ResultSet || Boolean.TRUE.equals(result));
             session.after(statement);
             return result;
         } catch (SQLException e) {

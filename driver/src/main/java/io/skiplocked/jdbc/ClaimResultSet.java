@@ -31,7 +31,7 @@ public abstract class ClaimResultSet extends BaseResultSet {
     private volatile boolean closed;
 
     ClaimResultSet(BaseStatement statement, ClaimedRows rows) {
-        super(statement.reading);
+        super(statement.connection, statement.reading);
         this.statement = statement;
         this.rows = rows;
         this.editor = new RowEditor(rows);

@@ -55,7 +55,7 @@ public abstract class ConnectionWrapper extends Unwrapping implements Connection
         return type.isInterface() && type.isInstance(extras) ? type.cast(extras) : exposing(super.unwrap(type), this);
     }
 
-    /** Once the application has a real connection or statement, the driver no longer sees all that it does. */
+    /** Once the application has a real object, which leads to the real connection, the driver no longer sees all that it does. */
     final <T> T exposing(T unwrapped, Object wrapper) {
         if (unwrapped != wrapper) {
             transaction.expose();

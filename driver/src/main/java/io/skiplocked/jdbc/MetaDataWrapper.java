@@ -27,6 +27,11 @@ public abstract class MetaDataWrapper extends Unwrapping implements DatabaseMeta
         return real;
     }
 
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        return connection.exposing(super.unwrap(type), this);
+    }
+
     final @Nullable ResultSet wrap(@Nullable ResultSet result) throws SQLException {
         if (result == null) {
             return null;

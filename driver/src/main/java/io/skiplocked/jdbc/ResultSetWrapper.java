@@ -1,6 +1,5 @@
 package io.skiplocked.jdbc;
 
-import io.skiplocked.connection.Session;
 import io.skiplocked.sql.model.Reading;
 import io.skiplocked.sql.model.TableInfo;
 import java.sql.ResultSet;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The result set of an ordinary statement. */
 public abstract class ResultSetWrapper extends BaseResultSet {
-    private final Session session;
+
     private final @Nullable BaseStatement statement;
     private final ResultSet real;
 
@@ -19,8 +18,7 @@ public abstract class ResultSetWrapper extends BaseResultSet {
     private boolean describesColumns;
 
     ResultSetWrapper(ConnectionWrapper connection, @Nullable BaseStatement statement, ResultSet real, Reading reading) {
-        super(reading);
-        this.session = connection.session;
+        super(connection, reading);
         this.statement = statement;
         this.real = real;
     }
@@ -33,7 +31,7 @@ public abstract class ResultSetWrapper extends BaseResultSet {
 
     @Receives("ResultSet\\.(update|delete|insert)Row")
     final ResultSet writing() throws SQLException {
-        session.transaction.beforeWrite();
+        connection.session.transaction.beforeWrite();
         return real;
     }
 
@@ -90,7 +88,7 @@ public abstract class ResultSetWrapper extends BaseResultSet {
             }
             return found;
         } catch (SQLException e) {
-            throw session.errors.failed(e);
+            throw connection.session.errors.failed(e);
         }
     }
 

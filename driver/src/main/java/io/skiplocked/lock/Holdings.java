@@ -172,7 +172,7 @@ public final class Holdings {
     }
 
     /** Whether the transaction has reserved a row, and nothing hints that somebody else has it. */
-    boolean isProbablyFree(Key key, Transaction transaction) {
+    boolean isUncontested(Key key, Transaction transaction) {
         return has(key, transaction) && missedLately == 0 && !wasHeldOutside(key);
     }
 

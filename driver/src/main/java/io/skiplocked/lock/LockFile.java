@@ -33,8 +33,12 @@ final class LockFile implements Peers.Closing {
 
     /** Neighbouring bytes under one lock of the system, which goes with the last of them. */
     private static final class Run {
-        final AtomicInteger bytes = new AtomicInteger();
+        final AtomicInteger bytes;
         volatile @Nullable FileLock lock;
+
+        Run(int bytes) {
+            this.bytes = new AtomicInteger(bytes);
+        }
     }
 
     private static final Map<Object, LockFile> OPEN = new HashMap<>();
@@ -65,26 +69,34 @@ final class LockFile implements Peers.Closing {
 
     /** Locks so many bytes from a position on, or none. */
     boolean tryLock(long position, int bytes) throws SQLException {
-        Run run = new Run();
+        Run run = new Run(bytes);
+        int entered = 0;
+        while (entered < bytes && locks.putIfAbsent(position + entered, run) == null) {
+            entered++;
+        }
         boolean locked = false;
         try {
-            while (run.bytes.get() < bytes && locks.putIfAbsent(position + run.bytes.get(), run) == null) {
-                run.bytes.incrementAndGet();
-            }
-            if (run.bytes.get() == bytes && database.file != null) {
-                run.lock = channel(database.file).tryLock(START + position, bytes, false);
-            }
-            locked = database.file == null ? run.bytes.get() == bytes : run.lock != null;
+            locked = entered == bytes && lockOnDisk(run, position, bytes);
             return locked;
+        } finally {
+            for (int i = 0; !locked && i < entered; i++) {
+                locks.remove(position + i);
+            }
+        }
+    }
+
+    private boolean lockOnDisk(Run run, long position, int bytes) throws SQLException {
+        if (database.file == null) {
+            return true;
+        }
+        try {
+            run.lock = channel(database.file).tryLock(START + position, bytes, false);
+            return run.lock != null;
         } catch (OverlappingFileLockException e) {
             // A copy of the driver in another class loader holds it, or a run that is just being freed.
             return false;
         } catch (IOException e) {
             throw failure(e);
-        } finally {
-            for (int i = 0; !locked && i < run.bytes.get(); i++) {
-                locks.remove(position + i);
-            }
         }
     }
 

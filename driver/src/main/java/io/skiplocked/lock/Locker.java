@@ -109,9 +109,11 @@ public final class Locker {
             Row.closeAll(rows);
             gate.giveBack(keys);
         }
-        List<Row> atOnce = new ArrayList<>(1);
-        List<Key> reached = pass(keys, most, withColumns, atOnce);
-        List<Row> rows = atOnce.size() == reached.size() ? atOnce : lockPatiently(reached, withColumns);
+        List<Row> rows = new ArrayList<>();
+        List<Key> reached = pass(keys, most, withColumns, rows);
+        if (rows.isEmpty() && !reached.isEmpty()) {
+            rows = lockPatiently(reached, withColumns);
+        }
         return attempt(keys, most, reached, Attempt.inOrder(rows, reached));
     }
 
@@ -126,7 +128,7 @@ public final class Locker {
         if (gate == null) {
             return keys.subList(0, Math.min(most, keys.size()));
         }
-        return keys.size() == 1 && holdings.isProbablyFree(keys.get(0), session.transaction)
+        return keys.size() == 1 && holdings.isUncontested(keys.get(0), session.transaction)
                 ? gate.takeWithRow(keys.get(0), withColumns, locked)
                 : gate.take(worthGating(keys, most), most);
     }

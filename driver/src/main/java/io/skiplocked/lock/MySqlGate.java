@@ -46,21 +46,29 @@ final class MySqlGate extends NamedGate<String> {
         if (!table.canLockWithName() || !isFirstToLock()) {
             return take(List.of(key), 1);
         }
-        String name = name(key);
         try {
-            locked.addAll(lockWithName(key, name, withColumns));
-            if (locked.isEmpty()
-                    && !isTrue(execution.session.ask(NamedLocks.TRY_AGAIN, List.of(name, name, block(name), name)))) {
-                return List.of();
-            }
+            locked.addAll(lockWithName(key, withColumns));
         } catch (SQLException e) {
-            throw after(e, () -> unlock(List.of(name)));
+            throw after(e, () -> keepIfOwn(key));
+        }
+        if (locked.isEmpty()) {
+            return keepIfOwn(key) ? List.of(key) : take(List.of(key), 1);
         }
         took(key);
         return List.of(key);
     }
 
-    private List<Row> lockWithName(Key key, String name, boolean withColumns) throws SQLException {
+    /** A statement that failed may have kept its row lock, so its name must stay too. */
+    private boolean keepIfOwn(Key key) throws SQLException {
+        boolean own = isTrue(execution.session.ask(NamedLocks.IS_OWN, List.of(name(key))));
+        if (own) {
+            took(key);
+        }
+        return own;
+    }
+
+    private List<Row> lockWithName(Key key, boolean withColumns) throws SQLException {
+        String name = name(key);
         try {
             return execution.rows(
                     execution.session.connection,
@@ -76,9 +84,9 @@ final class MySqlGate extends NamedGate<String> {
         }
     }
 
-    /** Then the transaction has no name that the release after a failure could free, and nothing that a deadlock could undo. */
+    /** Then no name of the transaction's own looks held, and a deadlock would undo nothing. */
     private boolean isFirstToLock() {
-        return !execution.session.transaction.hasSomethingToLose();
+        return !execution.session.transaction.hasSomethingToLose() && holdsNone();
     }
 
     @Override

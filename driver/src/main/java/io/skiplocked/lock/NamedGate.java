@@ -61,6 +61,10 @@ abstract class NamedGate<N> implements Gate {
     /** May trade granted locks for fewer that hold the same rows, and moves those that it gave up to the other set. */
     void merge(Set<N> granted, Set<N> merged) throws SQLException {}
 
+    final boolean holdsNone() {
+        return held().granted.isEmpty();
+    }
+
     /** Notes a key whose name was taken in some other way than by {@link #take}. */
     final void took(Key key) {
         N name = name(key);

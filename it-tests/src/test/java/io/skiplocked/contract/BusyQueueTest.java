@@ -119,6 +119,21 @@ class BusyQueueTest extends Contract {
         assertThat(stranger().claim(0)).containsExactly(1, 2, 3);
     }
 
+    @Test
+    void aLoneWorkerInRandomOrderLocksOneRow() throws SQLException {
+        createJobs(8);
+        String any = "SELECT id FROM jobs ORDER BY DBMS_RANDOM.VALUE FOR UPDATE SKIP LOCKED";
+        Client a = busy(worker(), any);
+        Client b = stranger();
+        for (int i = 0; i < WARM_UP; i++) {
+            assertThat(a.claim(1, any)).hasSize(1);
+            assertThat(b.claim(0)).hasSize(7);
+            a.rollback();
+            b.rollback();
+        }
+        assertThat(a.connection.nativeSQL(any)).doesNotContain("= (SELECT jobs.`id` FROM jobs ORDER BY");
+    }
+
     @ParameterizedTest(name = "prepared on the server: {0}")
     @ValueSource(booleans = {true, false})
     void aNameThatIsTakenWithItsRowIsAskedFirstAndTakenOnce(boolean onServer) throws SQLException {

@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.skiplocked.server.Server;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.stream.Stream;
@@ -13,6 +15,8 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.sqlite.SQLiteConnection;
+import org.sqlite.jdbc4.JDBC4DatabaseMetaData;
+import org.sqlite.jdbc4.JDBC4ResultSet;
 
 /** A result that the application leaves open pins a snapshot of SQLite. No claim may read from it. */
 class PinnedSnapshotTest extends Fixture {
@@ -39,6 +43,24 @@ class PinnedSnapshotTest extends Fixture {
                         on -> on.unwrap(SQLiteConnection.class)
                                 .createStatement()
                                 .executeQuery(ALL)),
+                Named.of(
+                        "the real metadata",
+                        on -> on.getMetaData()
+                                .unwrap(JDBC4DatabaseMetaData.class)
+                                .getTables(null, null, "%", null)),
+                Named.of(
+                        "the statement of a real result",
+                        on -> reachThrough(on.createStatement().executeQuery(ALL))),
+                Named.of("the statement of a real claimed row", on -> {
+                    reachThrough(on.createStatement().executeQuery(ALL + " FOR UPDATE SKIP LOCKED"));
+                    on.rollback();
+                }),
+                Named.of("a query before an empty batch", on -> {
+                    on.setAutoCommit(true);
+                    PreparedStatement query = on.prepareStatement(ALL);
+                    query.executeQuery();
+                    query.executeBatch();
+                }),
                 Named.of("a statement that goes on to claim", on -> {
                     Statement statement = on.createStatement();
                     statement.executeQuery(ALL);
@@ -51,6 +73,17 @@ class PinnedSnapshotTest extends Fixture {
                     statement.executeQuery(ALL);
                     statement.getGeneratedKeys().close();
                 }));
+    }
+
+    private static void reachThrough(ResultSet result) throws SQLException {
+        try (result) {
+            result.next();
+            result.unwrap(JDBC4ResultSet.class)
+                    .getStatement()
+                    .getConnection()
+                    .createStatement()
+                    .executeQuery(ALL);
+        }
     }
 
     @BeforeEach

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,7 @@ public final class ClaimStatements implements Step {
     private final Keys keys;
     private final Sql scan;
     private final boolean hasPlainHead;
+    private final boolean hasPlainTop;
     private final @Nullable DueBound due;
 
     ClaimStatements(Claim claim, Target target, List<Slot> claimSlots) {
@@ -69,6 +71,7 @@ public final class ClaimStatements implements Step {
                 : null;
         this.scan = spellings.spell(scanText(windowLimits));
         this.hasPlainHead = findsHeadPlainly();
+        this.hasPlainTop = findsTopPlainly();
         this.due = DueBound.of(claim.selection, slots, scan);
     }
 
@@ -173,12 +176,19 @@ public final class ClaimStatements implements Step {
                 "head");
     }
 
-    /** Whether {@link #lockTop} can be used. Its subquery must have one column, and be worked out only once. */
-    public boolean canLockTop() {
+    /** A subquery with a random value would be worked out again for each row of the table. */
+    private boolean findsTopPlainly() {
+        Tokens choice = Lexer.scanNeutral(claim.selection.filter + " " + claim.selection.order);
         return canLockHead()
                 && target.has(Target.Feature.INNODB)
                 && keys.width() == 1
-                && claim.is(Claim.Trait.SHAREABLE);
+                && claim.is(Claim.Trait.SHAREABLE)
+                && Stream.of("RAND", "UUID").noneMatch(choice::has);
+    }
+
+    /** Whether {@link #lockTop} can be used. */
+    public boolean canLockTop() {
+        return hasPlainTop;
     }
 
     /** Locks and reads the first eligible row, or none if that is held. It spares InnoDB the temporary table of {@link #lockHead}. */

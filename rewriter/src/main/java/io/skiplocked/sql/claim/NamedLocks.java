@@ -22,9 +22,8 @@ public final class NamedLocks {
     public static final Sql RELEASE_LAST =
             Sql.withArguments(discarding("RELEASE_LOCK(IFNULL(" + LAST + ", 'skiplocked'))"), 0);
 
-    /** Tries one name, which the session may have already. It takes the name, and then what {@link #tryFirst} does. */
-    public static final Sql TRY_AGAIN =
-            Sql.withArguments("SELECT IF(IS_USED_LOCK(?) = CONNECTION_ID(), 1, " + TRY + ")", 4);
+    /** Selects 1 if this session has a name, and 0 if not. */
+    public static final Sql IS_OWN = Sql.withArguments("SELECT IS_USED_LOCK(?) <=> CONNECTION_ID()", 1);
 
     private static final Sql TRY_ONE = Sql.withArguments("SELECT " + TRY, 3);
     private static final Sql RELEASE_ONE = Sql.withArguments(discarding("RELEASE_LOCK(?)"), 1);
