@@ -112,9 +112,18 @@ final class History {
     private boolean isExcused(Turn claim, int job, List<Turn> holders) {
         boolean full = claim.rows.size() == claim.wanted;
         Stream<Turn> triers = beside(claim)
-                .filter(other -> leased || (full && other.process == claim.process && passedOver(other, job)));
+                .filter(other -> leased || (full && other.process == claim.process && mayHaveReached(other, job)));
         return Stream.concat(Stream.of(claim), triers)
                 .anyMatch(trier -> holders.stream().anyMatch(holder -> mayHaveHeld(holder, trier)));
+    }
+
+    /** A claim also gets as far as a job if the rows that it ended with were held when it first came to them. */
+    private boolean mayHaveReached(Turn claim, int job) {
+        return passedOver(claim, job)
+                || turns.stream()
+                        .anyMatch(holder -> holder != claim
+                                && !Collections.disjoint(holder.rows, claim.rows)
+                                && mayHaveHeld(holder, claim));
     }
 
     private Stream<Turn> beside(Turn claim) {
