@@ -1,5 +1,6 @@
 package io.skiplocked.connection;
 
+import io.skiplocked.database.Failure;
 import io.skiplocked.database.Queries;
 import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.model.Effect;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Transaction {
     /** The SQLState by which an application always hears that its transaction is gone. */
     public static final String ROLLED_BACK = "40001";
+
+    private static final int DEADLOCK_TRIES = 4;
 
     /** How far a transaction has come, which decides what the driver may do behind its back. */
     enum Progress {
@@ -126,6 +129,26 @@ public final class Transaction {
             undo();
         }
         return rows;
+    }
+
+    /**
+     * Runs a claim, and again if a deadlock undid nothing but the claim itself. Where a try is a
+     * short wait, it can meet another claim's side connection in one.
+     */
+    public <T> T outlastingDeadlocks(Work<T> claim) throws SQLException {
+        int tries = hasSomethingToLose() ? 1 : DEADLOCK_TRIES;
+        while (true) {
+            try {
+                return claim.run();
+            } catch (SQLException e) {
+                if (--tries == 0 || session.errors.classify(e) != Failure.DEADLOCK) {
+                    throw e;
+                }
+                if (isOpen()) {
+                    undo();
+                }
+            }
+        }
     }
 
     /** What the open spans hold of one kind. */

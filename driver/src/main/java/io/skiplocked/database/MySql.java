@@ -4,6 +4,7 @@ import io.skiplocked.sql.model.Refusal;
 import io.skiplocked.sql.target.MySqlTarget;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransactionRollbackException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,12 +25,13 @@ public final class MySql extends Database {
     private static final Pattern LOOK_ALIKE =
             Pattern.compile("(?i)TiDB|Vitess|OceanBase|SingleStore|MemSQL|Dolt|Doris|StarRocks");
 
+    private static final int DEADLOCK = 1213;
     private static final Map<Integer, Failure> ERRORS = new HashMap<>();
 
     static {
         Map.of(
                         Failure.DEADLOCK,
-                        List.of(1213),
+                        List.of(DEADLOCK),
                         // MariaDB's snapshot conflict, a full lock table, and Group Replication's conflict at commit.
                         Failure.ROLLED_BACK,
                         List.of(1020, 1206, 3101),
@@ -169,6 +171,15 @@ public final class MySql extends Database {
     public boolean boundTableWaits(Connection connection, int seconds) throws SQLException {
         Queries.run(connection, "SET lock_wait_timeout = " + seconds);
         return true;
+    }
+
+    /** The error that the server would have given, had a timer's not taken its place. */
+    public static SQLException hiddenDeadlock(SQLException cause) {
+        return new SQLTransactionRollbackException(
+                "skiplocked: the transaction was rolled back, because the server chose it to end a deadlock. Run it again.",
+                "40001",
+                DEADLOCK,
+                cause);
     }
 
     /** How often any session has had to wait for a row. Reading it needs no privilege. */

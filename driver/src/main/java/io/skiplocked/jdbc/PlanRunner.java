@@ -97,12 +97,12 @@ final class PlanRunner {
         } else if (step instanceof Atomic) {
             runAtomic((Atomic) step);
         } else {
-            runClaim((ClaimStatements) step);
+            session.transaction.outlastingDeadlocks(() -> runClaim((ClaimStatements) step));
         }
         return results;
     }
 
-    private void runClaim(ClaimStatements claim) throws SQLException {
+    private Results runClaim(ClaimStatements claim) throws SQLException {
         if (claim.claim.action.returnsRows()) {
             long maxRows = statement.getMaxRows() == 0 ? Amount.UNLIMITED : statement.getMaxRows();
             Cursor cursor = Claims.open(execution, claim, maxRows, statement.rowsPerFetch());
@@ -112,6 +112,7 @@ final class PlanRunner {
             results.add(Claims.change(execution, claim, Amount.UNLIMITED, unread));
             Row.closeAll(unread);
         }
+        return results;
     }
 
     private void runAtomic(Atomic atomic) throws SQLException {

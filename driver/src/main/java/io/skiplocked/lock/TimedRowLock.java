@@ -121,7 +121,7 @@ class TimedRowLock implements RowLock {
             Queries.run(on, sql);
         } catch (SQLException e) {
             if (isOwn(on) && execution.session.database().classify(e) == Failure.NO_SAVEPOINT) {
-                throw execution.session.errors.lost("the server chose it to end a deadlock", e);
+                throw MySql.hiddenDeadlock(e);
             }
             throw e;
         }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.skiplocked.database.MySql;
 import io.skiplocked.server.Server;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -193,5 +194,23 @@ class ChangeTest extends Contract {
                 .run("CREATE TRIGGER keep BEFORE DELETE ON jobs WHEN old.id = 3 BEGIN SELECT RAISE(IGNORE); END");
         assertRefused(() -> admin.ids("DELETE FROM jobs WITH (READPAST) OUTPUT deleted.id"), "not deleted");
         assertThat(admin.ids("SELECT id FROM jobs ORDER BY id")).containsExactly(1, 2, 3, 4, 5);
+    }
+
+    @Test
+    void aDeadlockThatUndoesOnlyTheClaimIsNotTheApplicationsConcern() throws Exception {
+        assumeTrue(setup.server().isMySql());
+        createTable("slots", "id NUMBER(9) PRIMARY KEY, place NUMBER(9) UNIQUE, note NUMBER(9)");
+        admin.run("INSERT INTO slots (id) VALUES (1), (2)");
+        Client heavier = outsider();
+        for (int id = 10; id < 30; id++) {
+            heavier.run("INSERT INTO slots (id, place) VALUES (?, ?)", id, id + 90);
+        }
+        long waits = MySql.rowLockWaits(admin.connection);
+        Client a = worker();
+        Future<List<Integer>> claimed = inBackground(
+                () -> a.ids("UPDATE TOP (1) slots WITH (READPAST) SET place = id * 100 OUTPUT inserted.id"));
+        eventually(() -> MySql.rowLockWaits(admin.connection) > waits);
+        heavier.run("UPDATE slots SET note = 1 WHERE id = 1");
+        assertThat(claimed.get()).containsExactly(2);
     }
 }
