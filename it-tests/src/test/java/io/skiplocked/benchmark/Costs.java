@@ -25,6 +25,8 @@ final class Costs extends Fixture {
     private static final int IDLE_STREAMS = 100;
     private static final int IDLE_SECONDS = 4;
     private static final int CALLS = 2000;
+    private static final int ROUNDS = 1001;
+    private static final int CALLS_A_ROUND = 50;
 
     private interface Call {
         void run(int number) throws SQLException;
@@ -77,7 +79,7 @@ final class Costs extends Fixture {
             Client poller = connect.call();
             poller.claim(1);
             int before = proxy.requests();
-            time(number -> poller.claim(1));
+            time(number -> poller.claim(1), CALLS);
             print("Round trips of an empty poll", "%.2f", (proxy.requests() - before) / (double) CALLS);
             List<Client> idlers = new ArrayList<>(List.of(poller));
             for (int i = 0; i < IDLE_STREAMS; i++) {
@@ -114,9 +116,9 @@ final class Costs extends Fixture {
         try (PreparedStatement next = admin.prepare("SELECT ids.NEXTVAL FROM dual")) {
             Call draw = number -> Queries.all(next.executeQuery(), row -> row.getLong(1));
             for (int warmUp = 0; warmUp < 10; warmUp++) {
-                time(draw);
+                time(draw, CALLS);
             }
-            print("Sequence values a second, on one connection", "%,.0f", CALLS * 1e9 / time(draw));
+            print("Sequence values a second, on one connection", "%,.0f", CALLS * 1e9 / time(draw, CALLS));
         }
     }
 
@@ -128,18 +130,18 @@ final class Costs extends Fixture {
         };
     }
 
-    /** The median of interleaved rounds, after as many to warm up. */
+    /** The median of interleaved rounds, after as many to warm up. They are short, since a machine's speed drifts. */
     private static double ratio(Call driver, Call bare) throws SQLException {
         List<Double> ratios = new ArrayList<>();
-        for (int round = 0; round < 42; round++) {
-            ratios.add((double) time(driver) / time(bare));
+        for (int round = 0; round < 2 * ROUNDS; round++) {
+            ratios.add((double) time(driver, CALLS_A_ROUND) / time(bare, CALLS_A_ROUND));
         }
-        return ratios.stream().skip(21).sorted().toList().get(10);
+        return ratios.stream().skip(ROUNDS).sorted().toList().get(ROUNDS / 2);
     }
 
-    private static long time(Call call) throws SQLException {
+    private static long time(Call call, int calls) throws SQLException {
         long start = System.nanoTime();
-        for (int number = 0; number < CALLS; number++) {
+        for (int number = 0; number < calls; number++) {
             call.run(number);
         }
         return System.nanoTime() - start;
