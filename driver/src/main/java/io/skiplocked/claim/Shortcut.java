@@ -30,8 +30,10 @@ final class Shortcut {
         }
         int workers = pace.workers(locker.holdings);
         // Behind a gate, a list of keys goes stale as other processes work.
-        boolean rivals = locker.holdings.heldElsewhere() > SEVERAL;
-        return pace.isDistant() || (locker.hasGate() ? rivals && workers <= CROWD : workers <= PAIR);
+        boolean contested = locker.hasGate() && locker.holdings.heldElsewhere() > SEVERAL && workers <= CROWD;
+        // Where a row is locked together with its name, that has already saved the round trip.
+        boolean alone = workers <= PAIR && !locker.table.canLockWithName();
+        return pace.isDistant() || contested || alone;
     }
 
     /** Whether a claim in exact order should run its own scan, and wait for nobody's. */

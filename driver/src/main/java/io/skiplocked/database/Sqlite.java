@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** SQLite, which has one writer at a time and no row locks. */
 public final class Sqlite extends Database {
     private static final String DRIVER_BUSY_TIMEOUT = "3000";
+    private static final int BUSY_MILLIS = 60_000;
 
     /** Its driver gives no SQLState. */
     private static final Map<String, Failure> MESSAGES = Map.of(
@@ -64,7 +65,16 @@ public final class Sqlite extends Database {
     public void start(Connection connection, boolean readCommitted) throws SQLException {
         boolean chosen = connection.getMetaData().getURL().contains("busy_timeout");
         if (!chosen && DRIVER_BUSY_TIMEOUT.equals(Queries.text(connection, "PRAGMA busy_timeout"))) {
-            Queries.run(connection, "PRAGMA busy_timeout = 60000");
+            setBusyTimeout(connection.unwrap(Connection.class));
+        }
+    }
+
+    /** After each query timeout the real driver restores the value that it knows of, so it must be told. */
+    private static void setBusyTimeout(Connection real) throws SQLException {
+        try {
+            real.getClass().getMethod("setBusyTimeout", int.class).invoke(real, BUSY_MILLIS);
+        } catch (ReflectiveOperationException hiddenByAPool) {
+            Queries.run(real, "PRAGMA busy_timeout = " + BUSY_MILLIS);
         }
     }
 

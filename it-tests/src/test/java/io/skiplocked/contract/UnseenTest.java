@@ -8,6 +8,7 @@ import io.skiplocked.server.Server;
 import io.skiplocked.server.TestDatabase;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -93,6 +94,17 @@ class UnseenTest extends Contract {
         a.finish(3);
         a.rollback();
         assertThat(stranger().claim(0)).containsExactly(1, 2, 3);
+    }
+
+    @Test
+    void aQueryTimeoutDoesNotShortenLaterWaitsForSqlitesWriteLock() throws SQLException {
+        assumeTrue(on(Server.SQLITE));
+        Client a = worker();
+        try (PreparedStatement claim = a.prepare(Client.CLAIM)) {
+            claim.setQueryTimeout(1);
+            assertThat(claim.executeQuery().next()).isTrue();
+        }
+        assertThat(a.ids("PRAGMA busy_timeout")).containsExactly(60_000);
     }
 
     @Test
