@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Runs every way side by side, prints medians and ratios as Markdown tables, and draws the chart. */
 public final class Benchmark {
-    /** On two cores the compiler needs about ten seconds of the driver's work for each way to lock. */
+    /** On two cores the compiler needs about ten seconds of the driver's work for each way to lock, in each JVM. */
     private static final int WARM_UPS = 12;
 
     private static final List<Server> HEADLINE = List.of(Server.MYSQL57, Server.MYSQL84);
@@ -82,7 +82,7 @@ public final class Benchmark {
                 ways.add(Way.DRIVER);
                 ways.addAll(WIDE.contains(load) || !HEADLINE.contains(server) ? List.of() : List.of(Way.CEILING));
                 boolean cold = warm.add(List.of(load.has(Workload.Twist.LEASE), load.processes()));
-                Cell cell = Cell.measure(database, load, ways, cold ? WARM_UPS * (1 + load.processes() / 2) : 0);
+                Cell cell = Cell.measure(database, load, ways, cold ? WARM_UPS * load.processes() : 0);
                 System.out.println(cell.row());
                 cells.add(cell);
             }

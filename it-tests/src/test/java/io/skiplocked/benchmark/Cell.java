@@ -12,6 +12,9 @@ import java.util.Map;
 record Cell(Server server, Workload load, Way best, Map<Way, Run.Result> results) {
     private static final int ROUNDS = 5;
 
+    /** A lone worker's rate doubles or halves as it shares a core with its server thread or not. */
+    private static final int LONE_ROUNDS = 15;
+
     /**
      * The round with the median ratio, after so many rounds of the driver alone and one of all. A shared
      * machine's speed drifts, so rates are compared only within a round.
@@ -22,7 +25,7 @@ record Cell(Server server, Workload load, Way best, Map<Way, Run.Result> results
         }
         round(database, load, ways);
         List<Map<Way, Run.Result>> rounds = new ArrayList<>();
-        for (int round = 0; round < ROUNDS; round++) {
+        while (rounds.size() < (load.workers() == 1 ? LONE_ROUNDS : ROUNDS)) {
             rounds.add(round(database, load, ways));
         }
         return Way.rivals(database.server, load).stream()
@@ -30,7 +33,7 @@ record Cell(Server server, Workload load, Way best, Map<Way, Run.Result> results
                         .map(results -> new Cell(database.server, load, rival, results))
                         .sorted(Comparator.comparing(Cell::ratio))
                         .toList()
-                        .get(ROUNDS / 2))
+                        .get(rounds.size() / 2))
                 .min(Comparator.comparing(Cell::ratio))
                 .orElseThrow();
     }
