@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.skiplocked.database.Queries;
 import io.skiplocked.sql.model.Sql;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,38 +17,109 @@ import org.jspecify.annotations.Nullable;
  * the copies as bound values touches no table, and gives them the real driver's getters back.
  */
 final class CopiedRow implements Row {
-    private final Key key;
-    private final OwnStatements statements;
-    private final Sql select;
-    private final List<@Nullable Object> values;
-    private OwnStatements.@Nullable Loan statement;
+    /** Each number of rows is a prepared statement of its own. */
+    private static final int ROWS_A_REPLAY = 16;
 
-    private CopiedRow(Key key, OwnStatements statements, Sql select, List<@Nullable Object> values) {
+    /** Selects the copies of some rows. It closes with the last of them. */
+    private static final class Replay {
+        final OwnStatements statements;
+        final Sql select;
+        final List<List<@Nullable Object>> rows;
+        final BitSet closed = new BitSet();
+        OwnStatements.@Nullable Loan loan;
+
+        @Nullable
+        ResultSet result;
+
+        int position;
+
+        Replay(OwnStatements statements, List<String> labelled, List<List<@Nullable Object>> rows) {
+            String more = " UNION ALL SELECT ?" + ", ?".repeat(labelled.size() - 1);
+            this.statements = statements;
+            this.select = new Sql("SELECT " + String.join(", ", labelled) + more.repeat(rows.size() - 1), List.of());
+            this.rows = rows;
+        }
+
+        ResultSet open(int index) throws SQLException {
+            ResultSet open = result == null || position > index ? start() : result;
+            for (; position < index; position++) {
+                open.next();
+            }
+            return open;
+        }
+
+        private ResultSet start() throws SQLException {
+            stop();
+            OwnStatements.Loan lent = statements.borrow(statements.own, select, false, true);
+            loan = lent;
+            int marker = 0;
+            for (List<@Nullable Object> row : rows) {
+                for (Object value : row) {
+                    lent.statement.setObject(++marker, value);
+                }
+            }
+            position = -1;
+            result = requireNonNull(lent.ran(lent.statement.execute()));
+            return result;
+        }
+
+        void close(int index) throws SQLException {
+            closed.set(index);
+            if (closed.cardinality() == rows.size()) {
+                stop();
+            }
+        }
+
+        private void stop() throws SQLException {
+            OwnStatements.Loan lent = loan;
+            loan = null;
+            result = null;
+            if (lent != null) {
+                lent.close();
+            }
+        }
+    }
+
+    private final Key key;
+    private final Replay replay;
+    private final int index;
+
+    private CopiedRow(Key key, Replay replay, int index) {
         this.key = key;
-        this.statements = statements;
-        this.select = select;
-        this.values = values;
+        this.replay = replay;
+        this.index = index;
     }
 
     /** Takes over a statement that has run. Keys are the last columns. */
     static List<Row> of(OwnStatements.Loan ran, ResultSet result, int keyWidth, Session session) throws SQLException {
+        List<String> labelled = new ArrayList<>();
+        List<List<@Nullable Object>> copies;
         try (OwnStatements.Loan statement = ran) {
-            int columns = result.getMetaData().getColumnCount();
-            StringJoiner select = new StringJoiner(", ", "SELECT ", "");
-            for (int i = 1; i <= columns; i++) {
-                select.add("? AS "
-                        + session.database().target.quote(result.getMetaData().getColumnLabel(i)));
+            ResultSetMetaData columns = result.getMetaData();
+            for (int i = 1; i <= columns.getColumnCount(); i++) {
+                labelled.add("? AS " + session.database().target.quote(columns.getColumnLabel(i)));
             }
-            Sql replay = new Sql(select.toString(), List.of());
-            return Queries.all(result, row -> {
-                List<@Nullable Object> values = new ArrayList<>(columns);
-                for (int i = 1; i <= columns; i++) {
-                    values.add(row.getObject(i));
-                }
-                return new CopiedRow(
-                        Key.read(row, columns - keyWidth + 1, keyWidth), session.statements, replay, values);
-            });
+            copies = Queries.all(result, row -> values(row, labelled.size()));
         }
+        List<Row> rows = new ArrayList<>(copies.size());
+        for (int from = 0; from < copies.size(); from += ROWS_A_REPLAY) {
+            Replay replay = new Replay(
+                    session.statements,
+                    labelled,
+                    List.copyOf(copies.subList(from, Math.min(copies.size(), from + ROWS_A_REPLAY))));
+            for (int i = 0; i < replay.rows.size(); i++) {
+                rows.add(new CopiedRow(Key.ofLast(replay.rows.get(i), keyWidth), replay, i));
+            }
+        }
+        return rows;
+    }
+
+    private static List<@Nullable Object> values(ResultSet row, int columns) throws SQLException {
+        List<@Nullable Object> values = new ArrayList<>(columns);
+        for (int i = 1; i <= columns; i++) {
+            values.add(row.getObject(i));
+        }
+        return values;
     }
 
     @Override
@@ -57,22 +129,11 @@ final class CopiedRow implements Row {
 
     @Override
     public ResultSet open() throws SQLException {
-        close();
-        OwnStatements.Loan replay = statements.borrow(statements.own, select, false, true);
-        statement = replay;
-        for (int i = 0; i < values.size(); i++) {
-            replay.statement.setObject(i + 1, values.get(i));
-        }
-        ResultSet result = requireNonNull(replay.ran(replay.statement.execute()));
-        result.next();
-        return result;
+        return replay.open(index);
     }
 
     @Override
     public void close() throws SQLException {
-        if (statement != null) {
-            statement.close();
-            statement = null;
-        }
+        replay.close(index);
     }
 }

@@ -36,6 +36,13 @@ public final class Key {
         return new Key(values);
     }
 
+    /** The key among values that have been read, of which it is the last so many. */
+    static Key ofLast(List<@Nullable Object> row, int width) {
+        return new Key(row.subList(row.size() - width, row.size()).stream()
+                .map(Key::normalized)
+                .toArray());
+    }
+
     /** Drivers differ in the class that they choose for a whole number. */
     private static @Nullable Object normalized(@Nullable Object value) {
         if (value instanceof BigInteger) {

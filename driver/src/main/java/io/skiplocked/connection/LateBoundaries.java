@@ -16,12 +16,14 @@ final class LateBoundaries extends Boundaries {
     private static final Sql COMMIT = new Sql("COMMIT", List.of());
 
     private final OwnStatements statements;
+    private final WriteTurns turns;
     private boolean autoCommit = true;
     private boolean begun;
     private int savepoints;
 
-    LateBoundaries(OwnStatements statements) {
+    LateBoundaries(OwnStatements statements, Peers peers) {
         super(statements.own);
+        this.turns = peers.shared(WriteTurns.class, unused -> new WriteTurns());
         this.statements = statements;
     }
 
@@ -36,7 +38,7 @@ final class LateBoundaries extends Boundaries {
     @Override
     void beforeWrite() throws SQLException {
         if (!autoCommit && !begun) {
-            statements.change(BEGIN, List.of());
+            turns.begin(() -> statements.change(BEGIN, List.of()));
             begun = true;
         }
     }
@@ -46,6 +48,7 @@ final class LateBoundaries extends Boundaries {
         if (begun) {
             statements.change(COMMIT, List.of());
             begun = false;
+            turns.end();
         }
     }
 
@@ -72,6 +75,7 @@ final class LateBoundaries extends Boundaries {
         if (begun) {
             begun = false;
             Queries.run(real, "ROLLBACK");
+            turns.end();
         }
     }
 

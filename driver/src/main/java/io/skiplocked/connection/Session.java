@@ -58,7 +58,7 @@ public final class Session {
         this.options = endpoint.options;
         this.peers = endpoint.peers(database);
         this.transaction = new Transaction(
-                this, database.hasOneWriter() ? new LateBoundaries(statements) : new Boundaries(connection));
+                this, database.hasOneWriter() ? new LateBoundaries(statements, peers) : new Boundaries(connection));
     }
 
     /** Takes over a real connection. Sessions with equal keys share caches and side connections. */

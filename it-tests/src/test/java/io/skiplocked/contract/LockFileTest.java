@@ -1,21 +1,18 @@
 package io.skiplocked.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.skiplocked.server.Programs;
-import io.skiplocked.server.Server;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What other processes see of the file in which SQLite's rows are locked. */
-class LockFileTest extends Fixture {
+class LockFileTest extends SqliteFixture {
     /** Does what earlier versions did to take a row, and holds it until its input ends. */
     public static final class EarlierVersion {
         private EarlierVersion() {}
@@ -27,12 +24,6 @@ class LockFileTest extends Fixture {
                 System.in.readAllBytes();
             }
         }
-    }
-
-    @BeforeEach
-    void openSqlite() throws Exception {
-        assumeFalse(Server.chosen(Server.SQLITE).isEmpty());
-        open(Server.SQLITE.newDatabase());
     }
 
     @Test

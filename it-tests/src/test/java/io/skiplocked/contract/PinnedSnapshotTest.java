@@ -1,9 +1,7 @@
 package io.skiplocked.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import io.skiplocked.server.Server;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,7 +17,7 @@ import org.sqlite.jdbc4.JDBC4DatabaseMetaData;
 import org.sqlite.jdbc4.JDBC4ResultSet;
 
 /** A result that the application leaves open pins a snapshot of SQLite. No claim may read from it. */
-class PinnedSnapshotTest extends Fixture {
+class PinnedSnapshotTest extends SqliteFixture {
     private static final String ALL = "SELECT id FROM jobs";
 
     interface Habit {
@@ -87,9 +85,7 @@ class PinnedSnapshotTest extends Fixture {
     }
 
     @BeforeEach
-    void createThreeJobs() throws Exception {
-        assumeFalse(Server.chosen(Server.SQLITE).isEmpty());
-        open(Server.SQLITE.newDatabase());
+    void createThreeJobs() throws SQLException {
         createJobs(3);
     }
 

@@ -1,0 +1,45 @@
+package io.skiplocked.connection;
+
+import io.skiplocked.database.Task;
+import java.sql.SQLException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Wakes one of this JVM's writers as soon as SQLite's write lock is free, where SQLite would have
+ * them all sleep and ask again. It is only a hint: the lock decides, so a turn that is never ended costs one wait.
+ */
+final class WriteTurns {
+    private static final long PATIENCE_MILLIS = 100;
+
+    /** Behind longer turns, a waiter would leave other processes too few gaps in which to get the lock. */
+    private static final long QUICK_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+
+    private final Semaphore free = new Semaphore(1);
+    private volatile long began;
+    private volatile boolean quick;
+
+    /** Runs the statement that takes the write lock. */
+    void begin(Task lock) throws SQLException {
+        try {
+            // One waiter is enough to keep the lock busy.
+            free.tryAcquire(quick && !free.hasQueuedThreads() ? PATIENCE_MILLIS : 0, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        try {
+            lock.run();
+        } catch (SQLException e) {
+            throw Task.after(e, this::end);
+        }
+        began = System.nanoTime();
+    }
+
+    /** Ends whichever turn is under way. */
+    void end() {
+        quick = System.nanoTime() - began < QUICK_NANOS;
+        if (free.availablePermits() == 0) {
+            free.release();
+        }
+    }
+}
