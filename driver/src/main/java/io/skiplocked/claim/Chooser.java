@@ -37,14 +37,20 @@ final class Chooser {
     private int outsiders;
     private int missed;
 
-    Chooser(Execution execution, ClaimStatements claim, Locker first, Candidates candidates, boolean exclusive) {
+    Chooser(
+            Execution execution,
+            ClaimStatements claim,
+            Locker first,
+            Candidates candidates,
+            boolean exclusive,
+            boolean exact) {
         this.transaction = execution.session.transaction;
         this.table = first.table;
         this.holdings = first.holdings;
         this.candidates = candidates;
         this.exclusive = exclusive;
         this.ordered = !claim.claim.selection.order.isEmpty();
-        this.exact = Scanner.isExact(execution, claim);
+        this.exact = exact;
         this.filter = claim.tables.size() == 1 ? List.of(claim, execution.binds.identity(false)) : new Object();
         this.spare = Math.min(2 * holdings.heldElsewhere(), ClaimStatements.MAX_KEYS);
     }

@@ -49,9 +49,14 @@ final class ClaimLoop {
         boolean keysMove = !fetchesOnce && !claim.tables.stream().allMatch(TableStatements::hasStableKey);
         this.pace = Pace.of(execution.session.peers(), claim);
         this.scanner = new Scanner(
-                execution, claim, holdings, pace, keysMove || claim.claim.is(Claim.Trait.PICKS_FIRST), excluded.size());
+                execution,
+                claim,
+                taker.first(),
+                pace,
+                keysMove || claim.claim.is(Claim.Trait.PICKS_FIRST),
+                excluded.size());
         this.candidates = new Candidates(scanner, excluded);
-        this.chooser = new Chooser(execution, claim, taker.first(), candidates, exclusive);
+        this.chooser = new Chooser(execution, claim, taker.first(), candidates, exclusive, scanner.isExact());
         this.mayTakeHead = exclusive && fetchesOnce && excluded.isEmpty();
     }
 
@@ -89,13 +94,9 @@ final class ClaimLoop {
         int seen = candidates.seen();
         pace.fetching();
         try {
-            if (first && mayTakeHead && Shortcut.takesHead(execution.session, taker.first(), pace, wanted)) {
-                Attempt head = taker.first().takeHead(wanted, scanner.reach(wanted + chooser.spare()), pace::scanned);
-                keep(head.rows, rows);
-                Row.keys(head.rows).forEach(candidates::exclude);
-                head.missed.forEach(candidates::exclude);
-            }
-            if (rows.size() < wanted) {
+            if (first && mayTakeHead && wanted > 0 && wanted <= ClaimStatements.MAX_KEYS) {
+                takeAtOnce(wanted, rows);
+            } else if (wanted > 0) {
                 search(wanted, rows);
             }
         } finally {
@@ -104,6 +105,29 @@ final class ClaimLoop {
         Counters counters = execution.session.peers().endpoint.counters;
         counters.fetched(
                 rows.size(), Math.max(0, candidates.seen() - seen - rows.size()), first, System.nanoTime() - start);
+    }
+
+    private void takeAtOnce(int wanted, List<Row> rows) throws SQLException {
+        IndexWalk walk = scanner.isExact() && Shortcut.walks(execution.session, claim, taker.first(), pace, wanted)
+                ? new IndexWalk(execution, claim, pace)
+                : null;
+        if (walk != null) {
+            keepUnscanned(walk.take(wanted), rows);
+            if (rows.size() == wanted) {
+                return;
+            }
+        }
+        if (rows.isEmpty() && Shortcut.takesHead(execution.session, taker.first(), pace, wanted)) {
+            Attempt head = taker.first().takeHead(wanted, scanner.reach(wanted + chooser.spare()), pace::scanned);
+            keepUnscanned(head.rows, rows);
+            head.missed.forEach(candidates::exclude);
+        }
+        if (rows.size() < wanted) {
+            search(wanted, rows);
+        }
+        if (walk != null && rows.size() == wanted) {
+            walk.pin(Row.keys(rows));
+        }
     }
 
     private void search(int wanted, List<Row> rows) throws SQLException {
@@ -159,6 +183,11 @@ final class ClaimLoop {
             candidates.unread(keys, false);
             throw e;
         }
+    }
+
+    private void keepUnscanned(List<Row> taken, List<Row> rows) {
+        keep(taken, rows);
+        taken.forEach(row -> candidates.exclude(row.key()));
     }
 
     private void keep(List<Row> taken, List<Row> rows) {

@@ -5,9 +5,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.skiplocked.connection.Peers;
 import io.skiplocked.lock.Holdings;
 import io.skiplocked.sql.claim.ClaimStatements;
+import io.skiplocked.sql.claim.WalkStatements;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one claim statement has cost lately, which decides the quickest way to run it. Every way
@@ -18,9 +20,6 @@ final class Pace {
     /** A queue counts as busy after so many claims in a row got all that they asked for. */
     private static final int BUSY_STREAK = 4;
 
-    /** After each wait in vain for others to share a scan, twice as many scans start at once, up to this. */
-    private static final int MAX_IMPATIENCE = 64;
-
     private static final long MAX_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final long DISTANT_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
     private static final long UNKNOWN = TimeUnit.HOURS.toNanos(1);
@@ -30,6 +29,14 @@ final class Pace {
                 Caffeine.newBuilder().executor(Runnable::run).weakKeys().build();
     }
 
+    final Backoff waitsForSharers = new Backoff();
+    final Backoff triesWalk = new Backoff();
+
+    /** The statement's first walk whose plan is safe, if it has one and the plans have been read. */
+    volatile @Nullable WalkStatements safeWalk;
+
+    volatile boolean hasReadPlans;
+
     private final AtomicLong streak = new AtomicLong();
     /** Load only ever adds time, so the quickest statement shows the round trip, and the quickest of late the scan. */
     private volatile long roundTrip = UNKNOWN;
@@ -37,8 +44,7 @@ final class Pace {
     private volatile long scan = UNKNOWN;
 
     private volatile long usualScan;
-    private volatile int nextImpatience;
-    private final AtomicInteger impatience = new AtomicInteger();
+
     private final AtomicInteger running = new AtomicInteger();
 
     private Pace() {}
@@ -75,9 +81,13 @@ final class Pace {
         streak.updateAndGet(claims -> full ? claims + 1 : 0);
     }
 
+    boolean isBusy() {
+        return streak.get() >= BUSY_STREAK;
+    }
+
     /** Whether the queue is busy, and a scan costs little more than its round trip. */
     boolean findsRowsAtOnce() {
-        return streak.get() >= BUSY_STREAK && scan < 2 * roundTrip + DISTANT_NANOS;
+        return isBusy() && scan < 2 * roundTrip + DISTANT_NANOS;
     }
 
     /** Whether the network costs more than the server's work, so that waiting to share a scan is a loss. */
@@ -87,15 +97,7 @@ final class Pace {
 
     /** Where scans queue for a processor, a short wait for others to share one leaves none idle, and saves work. */
     long patienceForSharers() {
-        boolean pays = impatience.getAndUpdate(scans -> Math.max(0, scans - 1)) == 0
-                && findsRowsAtOnce()
-                && usualScan > 2 * scan;
+        boolean pays = waitsForSharers.mayTry() && findsRowsAtOnce() && usualScan > 2 * scan;
         return pays ? Math.min(2 * usualScan, MAX_PATIENCE_NANOS) : 0;
-    }
-
-    void waited(boolean sharersCame) {
-        int scans = sharersCame ? 0 : nextImpatience;
-        impatience.set(scans);
-        nextImpatience = sharersCame ? 0 : Math.min(2 * scans + 1, MAX_IMPATIENCE);
     }
 }

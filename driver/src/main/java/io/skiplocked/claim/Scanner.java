@@ -5,7 +5,7 @@ import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
 import io.skiplocked.connection.Session;
 import io.skiplocked.database.Database;
-import io.skiplocked.lock.Holdings;
+import io.skiplocked.lock.Locker;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.TableStatements;
 import io.skiplocked.sql.model.Amount;
@@ -24,7 +24,8 @@ final class Scanner {
 
     private final Execution execution;
     private final ClaimStatements claim;
-    private final Holdings holdings;
+    private final Locker first;
+    private final boolean exact;
     private final Pace pace;
     private final boolean scansOnce;
     private @Nullable SharedScan shared;
@@ -32,30 +33,33 @@ final class Scanner {
     private int size;
 
     /** A claim that a second scan could mislead lists all of its candidates at once. */
-    Scanner(Execution execution, ClaimStatements claim, Holdings holdings, Pace pace, boolean scansOnce, int excluded) {
+    Scanner(Execution execution, ClaimStatements claim, Locker first, Pace pace, boolean scansOnce, int excluded) {
         this.pace = pace;
         this.excluded = excluded;
         this.execution = execution;
         this.claim = claim;
-        this.holdings = holdings;
+        this.first = first;
+        this.exact = !claim.claim.selection.order.isEmpty() && execution.session.options.orderSlack.isZero();
         this.scansOnce = scansOnce;
     }
 
     /** Candidates left from an earlier scan, which the claim may try before it scans. */
     @Nullable
     Page readAhead(int wanted) throws SQLException {
-        return size == 0 && !isExact(execution, claim) && mayShare() ? shared().deal(wanted) : null;
+        return size == 0 && !exact && mayShare() ? shared().deal(wanted) : null;
     }
 
     /** Each page starts from the head of the queue again, since rows move while a claim runs. */
     Page next(int wanted) throws SQLException {
-        boolean first = size == 0;
-        long least = first ? reach(wanted) : Math.max((long) size * GROWTH, wanted);
+        boolean isFirst = size == 0;
+        long least = isFirst ? reach(wanted) : Math.max((long) size * GROWTH, wanted);
         size = (int) (scansOnce ? Amount.UNLIMITED : Math.min(least, Amount.UNLIMITED));
-        if (first
-                && mayShare()
-                && !(isExact(execution, claim) && Shortcut.scansAlone(execution.session, holdings, pace))) {
-            return shared().scan(execution, size, this::scan);
+        if (isFirst && mayShare()) {
+            boolean alone = exact && Shortcut.scansAlone(execution.session, first.holdings, pace);
+            Page page = alone ? scan(size, List.of()) : shared().scan(execution, size, this::scan);
+            // Rows are sorted by the last page, which must therefore reach as far as this one.
+            size = Math.max(size, page.keys.size());
+            return withoutHeld(page);
         }
         if (shared != null) {
             shared.wasTooShort();
@@ -63,14 +67,21 @@ final class Scanner {
         return scan(size, List.of());
     }
 
-    /** How many of the first eligible rows probably include so many free ones. */
-    long reach(int wanted) {
-        return (long) wanted + holdings.size() + excluded + SPARE;
+    /** A later page lists them again. Where none follows, or some may be the claim's own, they must stay. */
+    private Page withoutHeld(Page page) {
+        return page.last || execution.session.transaction.hasSomethingToLose()
+                ? page
+                : page.without(key -> first.holdings.isTaken(key.part(first.table), page.scanned));
     }
 
-    /** Whether a claim's order may not slip at all. */
-    static boolean isExact(Execution execution, ClaimStatements claim) {
-        return !claim.claim.selection.order.isEmpty() && execution.session.options.orderSlack.isZero();
+    /** How many of the first eligible rows probably include so many free ones. */
+    long reach(int wanted) {
+        return (long) wanted + first.holdings.size() + excluded + SPARE;
+    }
+
+    /** Whether the claim's order may not slip at all. */
+    boolean isExact() {
+        return exact;
     }
 
     private Page scan(int rows, List<Bind> dueTimes) throws SQLException {
@@ -126,7 +137,7 @@ final class Scanner {
 
     private SharedScan shared() throws SQLException {
         if (shared == null) {
-            shared = SharedScan.of(execution, claim, holdings, pace);
+            shared = SharedScan.of(execution, claim, first.holdings, pace);
         }
         return shared;
     }

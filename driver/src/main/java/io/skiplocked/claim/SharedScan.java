@@ -167,8 +167,7 @@ final class SharedScan {
             gatherer.wake();
         }
         Page page = execution.pause(2 * PATIENCE_NANOS, () -> round.done) ? round.page : null;
-        // Only its own scan may end a claim short.
-        return page == null ? scan.run(rows, List.of()) : new Page(page.keys, false, page.scanned);
+        return page == null ? scan.run(rows, List.of()) : page;
     }
 
     private Page lead(Round round, Execution execution, Scan scan) throws SQLException {
@@ -177,12 +176,13 @@ final class SharedScan {
             execution.pause(PATIENCE_NANOS, () -> round.mayStart);
             long patience = round.gathered || slackNanos > 0 ? 0 : pace.patienceForSharers();
             if (patience > 0) {
-                pace.waited(execution.pause(patience, () -> round.gathered));
+                pace.waitsForSharers.tried(execution.pause(patience, () -> round.gathered));
             }
             close(round);
             long returns = holdings.returns();
             Page page = scan.run(round.rows + depth.get(), dueTimes(round));
-            round.page = page;
+            // Only its own scan may end a claim short.
+            round.page = page.last ? new Page(page.keys, false, page.scanned) : page;
             depth.updateAndGet(keys -> keys - (keys + 15) / 16);
             if (slackNanos > 0 && (slackChosen || overlapped)) {
                 leftovers = new Leftovers(page.keys, page.scanned, returns);

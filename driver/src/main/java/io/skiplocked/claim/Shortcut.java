@@ -4,12 +4,16 @@ import io.skiplocked.connection.Session;
 import io.skiplocked.database.Database;
 import io.skiplocked.lock.Holdings;
 import io.skiplocked.lock.Locker;
+import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.target.Target;
 import java.sql.SQLException;
 
 /** Decides when a claim does better on its own than with a share of a scan. Every way gives the same rows. */
 final class Shortcut {
     private static final int PAIR = 2;
+
+    /** Up to so many workers seldom search at the same time. */
+    private static final int FEW = 3;
 
     /** Claims that keep missing more rows than this have rivals in other processes. */
     private static final int SEVERAL = 4;
@@ -19,10 +23,26 @@ final class Shortcut {
 
     private Shortcut() {}
 
+    /** Whether to try an {@link IndexWalk}. */
+    static boolean walks(Session session, ClaimStatements claim, Locker locker, Pace pace, int wanted)
+            throws SQLException {
+        Holdings holdings = locker.holdings;
+        int workers = pace.workers(holdings);
+        // Each walk passes all held rows by itself, so many workers that mostly search do better to share a scan.
+        boolean pays = pace.isDistant()
+                || workers <= FEW
+                || (workers * wanted <= CROWD && (holdings.jobsTakeTime() || holdings.heldElsewhere() > SEVERAL));
+        return !claim.head.walks.isEmpty()
+                && !locker.hasGate()
+                && pace.isBusy()
+                && pays
+                && session.sight() == Database.Sight.NEWEST
+                && session.transaction.canStartOver();
+    }
+
     /** Whether to scan and take in one statement. That saves a round trip, but is more work for the server. */
     static boolean takesHead(Session session, Locker locker, Pace pace, int wanted) throws SQLException {
-        if (wanted == 0
-                || !pace.findsRowsAtOnce()
+        if (!pace.findsRowsAtOnce()
                 || !locker.canTakeHead(wanted)
                 || !session.options.orderSlack.isZero()
                 || session.sight() != Database.Sight.NEWEST) {

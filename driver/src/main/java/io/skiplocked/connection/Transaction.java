@@ -2,6 +2,7 @@ package io.skiplocked.connection;
 
 import io.skiplocked.database.Failure;
 import io.skiplocked.database.Queries;
+import io.skiplocked.database.Task;
 import io.skiplocked.sql.model.Control;
 import io.skiplocked.sql.model.Effect;
 import io.skiplocked.sql.model.Ordinary;
@@ -149,6 +150,16 @@ public final class Transaction {
                 }
             }
         }
+    }
+
+    /** Whether {@link #startOver} would go unnoticed. */
+    public boolean canStartOver() {
+        return !hasSomethingToLose() && isolation == Connection.TRANSACTION_NONE;
+    }
+
+    /** Frees whatever the driver's own statements have locked so far. */
+    public void startOver() throws SQLException {
+        boundaries.rollback();
     }
 
     /** What the open spans hold of one kind. */
@@ -325,12 +336,8 @@ public final class Transaction {
 
     /** Rolls back because of an error, which is the one that the application should see. */
     void abandon(SQLException cause) {
-        try {
-            if (isOpen()) {
-                rollback();
-            }
-        } catch (SQLException e) {
-            cause.addSuppressed(e);
+        if (isOpen()) {
+            Task.after(cause, this::rollback);
         }
     }
 

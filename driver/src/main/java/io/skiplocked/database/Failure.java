@@ -33,4 +33,9 @@ public enum Failure {
     public boolean suggestsSchemaChange() {
         return this == NO_TABLE || this == UNKNOWN_NAME;
     }
+
+    /** Whether a try under a timer has only failed to get its rows. A deadlock also undoes what came before. */
+    public boolean isFailedTry(boolean hadSomethingToLose) {
+        return this == TIMER || (this == DEADLOCK && !hadSomethingToLose);
+    }
 }

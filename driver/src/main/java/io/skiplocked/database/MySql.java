@@ -19,7 +19,7 @@ public final class MySql extends Database {
     private static final String VARIABLES =
             "SHOW VARIABLES WHERE Variable_name IN ('version', 'version_comment', 'sql_mode',"
                     + " 'time_zone', 'hostname', 'port', 'datadir', 'log_bin', 'binlog_format', 'innodb_rollback_on_timeout',"
-                    + " 'wsrep_on', 'group_replication_group_name', 'group_replication_single_primary_mode')";
+                    + " 'optimizer_switch', 'wsrep_on', 'group_replication_group_name', 'group_replication_single_primary_mode')";
     private static final Pattern VERSION = Pattern.compile("(?:5\\.5\\.5-)?(\\d+)\\.(\\d+)\\.(\\d+)");
     /** These speak MySQL's protocol and may accept its lock clauses, but do not lock as InnoDB does. */
     private static final Pattern LOOK_ALIKE =

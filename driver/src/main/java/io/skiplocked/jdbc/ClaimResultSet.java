@@ -68,7 +68,8 @@ public abstract class ClaimResultSet extends BaseResultSet {
     @Override
     public ResultSetMetaData getMetaData() throws SQLException {
         requireOpen();
-        return Wrappers.columns(rows.described().getMetaData(), rows.claim.hiddenColumns(), reading);
+        ResultSetMetaData columns = rows.described().getMetaData();
+        return Wrappers.columns(columns, rows.claim.hiddenColumns(columns), reading);
     }
 
     @Override

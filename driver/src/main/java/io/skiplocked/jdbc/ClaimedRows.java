@@ -111,7 +111,7 @@ final class ClaimedRows {
     ResultSet current(int column) throws SQLException {
         ResultSet row = current();
         if (columns == 0) {
-            columns = row.getMetaData().getColumnCount() - claim.hiddenColumns();
+            columns = row.getMetaData().getColumnCount() - claim.hiddenColumns(row.getMetaData());
         }
         ColumnsWrapper.requireColumn(column, columns);
         ResultSet showing = currentUpdated != null && claim.claim.action.isNew.get(column - 1) ? currentUpdated : row;

@@ -153,7 +153,9 @@ public abstract class RecordedStatement extends PreparedBase {
                 session.connection.prepareStatement((claim == null ? ((Ordinary) last).sql : claim.columns()).text);
         described = real;
         ResultSetMetaData columns = session.exclusively(() -> session.transaction.aside(real::getMetaData));
-        return columns == null ? null : Wrappers.columns(columns, claim == null ? 0 : claim.hiddenColumns(), reading);
+        return columns == null
+                ? null
+                : Wrappers.columns(columns, claim == null ? 0 : claim.hiddenColumns(columns), reading);
     }
 
     @Override

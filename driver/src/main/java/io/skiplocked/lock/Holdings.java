@@ -36,6 +36,7 @@ public final class Holdings {
     /** With more holders than an instant has milliseconds, each takes longer, and asking after all of them would swamp the server. */
     private static final long NANOS_A_HOLDER = TimeUnit.MILLISECONDS.toNanos(1);
 
+    private static final long QUICK_JOB_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final int MAX_REMEMBERED = 1000;
     private static final int MAX_OUTSIDE = 10_000;
     private static final Object GRANTED = new Object();
@@ -48,6 +49,8 @@ public final class Holdings {
         /** When the transaction was last known to be alive, or when it finished. */
         volatile long active = System.nanoTime();
 
+        final long began = active;
+
         volatile boolean finished;
 
         Holder(Transaction transaction) {
@@ -59,6 +62,10 @@ public final class Holdings {
         public void release(boolean committed) {
             held.addAndGet(-keys.size());
             open.decrementAndGet();
+            if (!keys.isEmpty()) {
+                quickestJob =
+                        Math.min(System.nanoTime() - began, quickestJob + quickestJob / 32 + QUICK_JOB_NANOS / 32);
+            }
             if (committed && transaction.hasWritten() && keys.size() <= MAX_REMEMBERED) {
                 // A scan that is under way still lists these rows, which are probably done.
                 active = System.nanoTime();
@@ -102,6 +109,9 @@ public final class Holdings {
 
     private volatile int missedLately;
 
+    /** Load only ever adds time, so the quickest of late shows what a job itself takes. */
+    private volatile long quickestJob;
+
     private Holdings() {}
 
     static Holdings of(Peers peers, TableInfo table) {
@@ -121,11 +131,17 @@ public final class Holdings {
         return standing == GRANTED || filter.equals(standing) ? State.HELD : State.DOUBTFUL;
     }
 
+    /** Whether the row is {@link State#HELD} for every claim of a transaction that has no rows, whatever its filter. */
+    public boolean isTaken(Key key, long scanned) {
+        Holder holder = holders.get(key);
+        return holder != null && stateOf(holder, null, scanned) == State.HELD && holder.keys.get(key) == GRANTED;
+    }
+
     private long instant() {
         return Math.max(INSTANT_NANOS, open.get() * NANOS_A_HOLDER);
     }
 
-    private State stateOf(@Nullable Holder holder, Transaction transaction, long scanned) {
+    private State stateOf(@Nullable Holder holder, @Nullable Transaction transaction, long scanned) {
         if (holder == null) {
             return State.FREE;
         }
@@ -184,6 +200,7 @@ public final class Holdings {
     /** Notes a row that the server has granted. */
     public void taken(Key key, Transaction transaction) {
         Holder own = holder(transaction);
+        // A row that an earlier span has stays with that span, which may outlast this one.
         if (has(key, transaction)) {
             own.active = System.nanoTime();
             own.keys.replace(key, GRANTED);
@@ -220,6 +237,11 @@ public final class Holdings {
     /** About how many rows at the head of the queue other processes have. */
     public int heldElsewhere() {
         return missedLately;
+    }
+
+    /** Whether rows are held for much longer than it takes to claim them. */
+    public boolean jobsTakeTime() {
+        return quickestJob > QUICK_JOB_NANOS;
     }
 
     /** How many transactions have rows, or have tried for some. */

@@ -58,9 +58,7 @@ public final class Locker {
 
     /** Whether {@link #takeHead} can be used for so many rows. */
     public boolean canTakeHead(int most) {
-        return gate == null
-                ? claim.canLockHead() && most <= ClaimStatements.MAX_KEYS
-                : most == 1 && gate.canTakeHead(claim);
+        return gate == null ? claim.head.canLock() : most == 1 && gate.canTakeHead(claim);
     }
 
     /**
@@ -70,7 +68,9 @@ public final class Locker {
     public Attempt takeHead(int most, long reach, LongConsumer scanTime) throws SQLException {
         long start = System.nanoTime();
         if (gate == null) {
-            Sql head = most == 1 && holdings.seemAllFree() && claim.canLockTop() ? claim.lockTop() : claim.lockHead();
+            Sql head = most == 1 && holdings.seemAllFree() && claim.head.canLockTop()
+                    ? claim.head.lockTop()
+                    : claim.head.lock();
             List<Row> rows = execution.rows(session.connection, head, List.of(most, reach), table.keyWidth());
             scanTime.accept(System.nanoTime() - start);
             settle(List.of(), rows);

@@ -3,11 +3,11 @@ package io.skiplocked.lock;
 import io.skiplocked.connection.Execution;
 import io.skiplocked.connection.Key;
 import io.skiplocked.connection.Row;
-import io.skiplocked.database.Failure;
 import io.skiplocked.database.Task;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.NamedLocks;
 import io.skiplocked.sql.claim.TableStatements;
+import io.skiplocked.sql.model.Sql;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class MySqlGate extends NamedGate<String> {
 
     private final TableStatements table;
+
+    /** The last row that {@link #takeHead} found. No row before it was free when it was passed. */
+    private @Nullable Key lastHead;
 
     MySqlGate(Execution execution, TableStatements table) {
         super(execution);
@@ -49,7 +52,7 @@ final class MySqlGate extends NamedGate<String> {
         try {
             locked.addAll(lockWithName(key, withColumns));
         } catch (SQLException e) {
-            throw after(e, () -> keepIfOwn(key));
+            throw Task.after(e, () -> keepIfOwn(key));
         }
         if (locked.isEmpty()) {
             return keepIfOwn(key) ? List.of(key) : take(List.of(key), 1);
@@ -76,8 +79,7 @@ final class MySqlGate extends NamedGate<String> {
                     Key.arguments(0, List.of(key), name, block(name)),
                     table.keyWidth());
         } catch (SQLException e) {
-            Failure failure = execution.session.database().classify(e);
-            if (failure != Failure.TIMER && failure != Failure.DEADLOCK) {
+            if (!execution.session.database().classify(e).isFailedTry(false)) {
                 throw e;
             }
             return List.of();
@@ -91,26 +93,35 @@ final class MySqlGate extends NamedGate<String> {
 
     @Override
     public boolean canTakeHead(ClaimStatements claim) {
-        return claim.canGateHead() && isFirstToLock();
+        return claim.head.canGate() && isFirstToLock();
     }
 
     @Override
     public @Nullable List<Key> takeHead(ClaimStatements claim) throws SQLException {
-        List<List<Key>> found;
+        List<Key> next = lastHead != null && claim.head.canGateNext()
+                ? takeFound(claim.head.gateNext(), lastHead.values().get(0))
+                : null;
+        return next != null ? next : takeFound(claim.head.gate(), null);
+    }
+
+    private @Nullable List<Key> takeFound(Sql head, @Nullable Object after) throws SQLException {
+        List<Map.Entry<Key, Boolean>> found;
         try {
             found = execution.list(
                     execution.session.connection,
-                    claim.gateHead(),
-                    Arrays.asList(1, table.namePrefix),
-                    row -> isTrue(row.getString(2)) ? List.of(Key.read(row, 1, 1)) : List.of());
+                    head,
+                    Arrays.asList(1, table.namePrefix, after),
+                    row -> Map.entry(Key.read(row, 1, 1), isTrue(row.getString(2))));
         } catch (SQLException e) {
-            throw after(e, () -> execution.session.ask(NamedLocks.RELEASE_LAST, List.of()));
+            throw Task.after(e, () -> execution.session.ask(NamedLocks.RELEASE_LAST, List.of()));
         }
         if (found.isEmpty()) {
             return null;
         }
-        found.get(0).forEach(this::took);
-        return found.get(0);
+        lastHead = found.get(0).getKey();
+        List<Key> taken = found.get(0).getValue() ? List.of(lastHead) : List.of();
+        taken.forEach(this::took);
+        return taken;
     }
 
     /** It runs outside the execution, because a cancelled statement would not say which locks it got. */
@@ -122,7 +133,8 @@ final class MySqlGate extends NamedGate<String> {
         try {
             addTrue(execution.session.ask(NamedLocks.tryFirst(most, names.size()), arguments), names, locked);
         } catch (SQLException e) {
-            throw after(e, () -> unlock(names));
+            // Nothing says which locks a failed try got, and a release of a lock that it lacks does no harm.
+            throw Task.after(e, () -> unlock(names));
         }
     }
 
@@ -145,16 +157,6 @@ final class MySqlGate extends NamedGate<String> {
                 }
             }
         }
-    }
-
-    /** Nothing says which locks a failed try got, and a release of a lock that it lacks does no harm. */
-    private static SQLException after(SQLException failure, Task release) {
-        try {
-            release.run();
-        } catch (SQLException e) {
-            failure.addSuppressed(e);
-        }
-        return failure;
     }
 
     @Override

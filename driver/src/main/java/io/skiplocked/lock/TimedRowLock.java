@@ -97,8 +97,7 @@ class TimedRowLock implements RowLock {
         try {
             return noted(on, execution.rows(on, sql, Key.arguments(0, keys), table.keyWidth()));
         } catch (SQLException e) {
-            Failure failure = execution.session.database().classify(e);
-            if (failure != Failure.TIMER && (failure != Failure.DEADLOCK || guarded)) {
+            if (!execution.session.database().classify(e).isFailedTry(guarded)) {
                 throw e;
             }
             if (guarded) {

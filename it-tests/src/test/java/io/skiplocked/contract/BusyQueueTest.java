@@ -8,6 +8,7 @@ import io.skiplocked.server.LoopbackProxy;
 import io.skiplocked.server.Server;
 import io.skiplocked.server.TestDatabase;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -38,7 +39,7 @@ class BusyQueueTest extends Contract {
         needsRowLocks();
         createJobs(0);
         addJobs(10, 60);
-        Client a = busy(far ? farWorker(newProxy()) : worker(), Client.CLAIM);
+        Client a = (far ? farWorker(newProxy()) : worker()).busy(Client.CLAIM);
         assertThat(stranger().claim(20)).startsWith(10).endsWith(29);
         Client outsider = outsider().lock(30);
         assertThat(a.claim(1)).containsExactly(31);
@@ -54,7 +55,7 @@ class BusyQueueTest extends Contract {
     @ValueSource(booleans = {false, true})
     void aShortResultMeansThatNothingElseIsFree(boolean far) throws Exception {
         createJobs(40);
-        Client a = busy(far ? farWorker(newProxy()) : worker(), Client.CLAIM);
+        Client a = (far ? farWorker(newProxy()) : worker()).busy(Client.CLAIM);
         assertThat(stranger().claim(38)).hasSize(38);
         assertThat(a.claim(5)).containsExactly(39, 40);
         assertThat(worker().claim(1)).isEmpty();
@@ -66,7 +67,7 @@ class BusyQueueTest extends Contract {
         admin.run("INSERT INTO jobs VALUES (1, 'R', 9, 0), (2, 'R', 8, 0), (3, 'R', 7, 0)");
         String byLabel = "SELECT id AS weight, weight AS id FROM jobs ORDER BY id FOR UPDATE SKIP LOCKED";
         String byPosition = "SELECT id AS weight, weight AS id FROM jobs ORDER BY 1 FOR UPDATE SKIP LOCKED";
-        Client a = busy(busy(worker(), byLabel), byPosition);
+        Client a = worker().busy(byLabel).busy(byPosition);
         assertThat(a.claim(1, byLabel)).containsExactly(3);
         a.rollback();
         assertThat(a.claim(1, byPosition)).containsExactly(1);
@@ -86,7 +87,7 @@ class BusyQueueTest extends Contract {
         direct.run("CREATE TABLE things (id " + type + " PRIMARY KEY, n INT)");
         direct.run("INSERT INTO things VALUES (" + key + ", 1)");
         String claim = "SELECT n FROM things ORDER BY id FOR UPDATE SKIP LOCKED";
-        assertThat(busy(farWorker(newProxy()), claim).claim(1, claim)).containsExactly(1);
+        assertThat(farWorker(newProxy()).busy(claim).claim(1, claim)).containsExactly(1);
         long waits = MySql.rowLockWaits(direct.connection);
         assertThat(stranger().claim(1, claim)).isEmpty();
         assertThat(MySql.rowLockWaits(direct.connection)).isEqualTo(waits);
@@ -112,18 +113,29 @@ class BusyQueueTest extends Contract {
     void aLoneWorkerLocksOnlyTheRowThatItSortedToTheTop() throws SQLException {
         createJobs(5);
         String heaviest = "SELECT id FROM jobs WHERE state = 'R' ORDER BY weight DESC FOR UPDATE SKIP LOCKED";
-        Client a = busy(worker(), heaviest);
-        Client b = busy(stranger(), heaviest);
+        Client a = worker().busy(heaviest);
+        Client b = stranger().busy(heaviest);
         assertThat(a.claim(1, heaviest)).containsExactly(5);
         assertThat(b.claim(1, heaviest)).containsExactly(4);
         assertThat(stranger().claim(0)).containsExactly(1, 2, 3);
     }
 
     @Test
+    void aTemporaryTableCanBeBusyToo() throws SQLException {
+        assumeTrue(setup.server().isMySql() && !setup.leased());
+        Client a = worker("source=target");
+        a.run("CREATE TEMPORARY TABLE jobs (id INT PRIMARY KEY, state CHAR(1), runs INT, KEY (state))");
+        a.run("INSERT INTO jobs VALUES (1, 'D', 0), (2, 'R', 0), (3, 'R', 0)");
+        a.commit();
+        a.connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        assertThat(a.busy(Client.CLAIM).claim(5)).containsExactly(2, 3);
+    }
+
+    @Test
     void aLoneWorkerInRandomOrderLocksOneRow() throws SQLException {
         createJobs(8);
         String any = "SELECT id FROM jobs ORDER BY DBMS_RANDOM.VALUE FOR UPDATE SKIP LOCKED";
-        Client a = busy(worker(), any);
+        Client a = worker().busy(any);
         Client b = stranger();
         for (int i = 0; i < WARM_UP; i++) {
             assertThat(a.claim(1, any)).hasSize(1);
@@ -173,6 +185,22 @@ class BusyQueueTest extends Contract {
         });
     }
 
+    @ParameterizedTest(name = "by {0}")
+    @CsvSource({"id, 1, 3", "id, 3, 5000", "id DESC, 5000, 3", "weight, 1, 5000"})
+    void aRowThatIsFinishedAsItIsFoundGivesWayToTheNext(String order, int first, int next) throws Exception {
+        assumeTrue(on(Server.MYSQL57, Server.MARIADB102));
+        createJobs(0);
+        admin.run("INSERT INTO jobs VALUES (1, 'R', 0, 0), (2, 'D', 1, 0), (3, 'R', 9, 0), (5000, 'R', 5, 0)");
+        admin.run("DELETE FROM jobs WHERE id = 1 AND 3 = ?", first);
+        String claim = Client.CLAIM.replace("BY id", "BY " + order);
+        LoopbackProxy proxy = newProxy();
+        Client far = farWorker(proxy).busy(claim);
+        proxy.before(2, () -> admin.finish(first));
+        assertThat(far.claim(1, claim)).containsExactly(next);
+        admin.run("UPDATE jobs SET state = 'R' WHERE id = ?", first);
+        assertThat(stranger().claim(0)).contains(first).doesNotContain(next);
+    }
+
     private LoopbackProxy newProxy() throws IOException {
         assumeTrue((setup.server().isMySql() || on(Server.POSTGRES)) && !setup.leased());
         LoopbackProxy proxy = new LoopbackProxy(database.url);
@@ -192,16 +220,8 @@ class BusyQueueTest extends Contract {
     private Client contending(Client client) throws SQLException {
         Client rival = stranger();
         assertThat(rival.claim(WARM_UP)).hasSize(WARM_UP);
-        busy(client, Client.CLAIM);
+        client.busy(Client.CLAIM);
         rival.rollback();
-        return client;
-    }
-
-    private static Client busy(Client client, String claim) throws SQLException {
-        for (int i = 0; i < WARM_UP; i++) {
-            assertThat(client.claim(1, claim)).hasSize(1);
-            client.rollback();
-        }
         return client;
     }
 }

@@ -1,5 +1,7 @@
 package io.skiplocked.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.skiplocked.database.Queries;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -12,6 +14,8 @@ import java.util.StringJoiner;
 /** One session, with short ways to say what a test has it do. */
 public final class Client implements AutoCloseable {
     public static final String CLAIM = "SELECT id FROM jobs WHERE state = 'R' ORDER BY id FOR UPDATE SKIP LOCKED";
+
+    private static final int BUSY_CLAIMS = 20;
 
     public final Connection connection;
 
@@ -30,6 +34,15 @@ public final class Client implements AutoCloseable {
             statement.setMaxRows(most);
             return Queries.all(statement.executeQuery(), row -> row.getInt(1));
         }
+    }
+
+    /** Makes the driver take the queue for a busy one. */
+    public Client busy(String claim, Object... binds) throws SQLException {
+        for (int i = 0; i < BUSY_CLAIMS; i++) {
+            assertThat(claim(1, claim, binds)).hasSize(1);
+            rollback();
+        }
+        return this;
     }
 
     /** The first column of every row, as numbers. */

@@ -35,11 +35,12 @@ final class History {
     private final AtomicLong clock = new AtomicLong();
     private final Queue<Turn> turns = new ConcurrentLinkedQueue<>();
     private final Map<Integer, Insert> inserts = new ConcurrentHashMap<>();
-    private final boolean leased;
+    private final boolean triesHold;
     private volatile long gaveWay = Long.MAX_VALUE;
 
-    History(boolean leased) {
-        this.leased = leased;
+    /** With {@code triesHold}, a claim may lock a row, let go and then lose it, as a lease's side connection and a walk do. */
+    History(boolean triesHold) {
+        this.triesHold = triesHold;
     }
 
     long now() {
@@ -107,12 +108,12 @@ final class History {
 
     /**
      * A row also counts as held while another claim is trying it in vain: one of the same process that
-     * was dealt it and then lost it to a third, or under a lease, any claim's side connection.
+     * was dealt it and then lost it to a third, or where tries hold rows, any claim.
      */
     private boolean isExcused(Turn claim, int job, List<Turn> holders) {
         boolean full = claim.rows.size() == claim.wanted;
         Stream<Turn> triers = beside(claim)
-                .filter(other -> leased || (full && other.process == claim.process && mayHaveReached(other, job)));
+                .filter(other -> triesHold || (full && other.process == claim.process && mayHaveReached(other, job)));
         return Stream.concat(Stream.of(claim), triers)
                 .anyMatch(trier -> holders.stream().anyMatch(holder -> mayHaveHeld(holder, trier)));
     }

@@ -86,7 +86,7 @@ class HistoryTest extends Contract {
 
     /** Odd seeds split the sessions over two processes. One more session holds job 1 until all others are done. */
     private History record(int seed, Claimer claimer, Duration patience) throws Exception {
-        History history = new History(setup.leased());
+        History history = new History(setup.leased() || on(Server.MYSQL84));
         AtomicInteger lastJob = new AtomicInteger(JOBS_A_ROUND / 2);
         addJobs(1, lastJob.get());
         IntStream.rangeClosed(1, lastJob.get()).forEach(job -> history.inserted(job, 0));

@@ -46,6 +46,15 @@ class SharingTest extends Contract {
     }
 
     @Test
+    void aClaimPassesItsNeighboursRowsButNotItsOwn() throws SQLException {
+        createJobs(60);
+        Client a = worker();
+        assertThat(worker().claim(2)).containsExactly(1, 2);
+        assertThat(a.claim(1)).containsExactly(3);
+        assertThat(a.claim(2)).containsExactly(3, 4);
+    }
+
+    @Test
     void readAheadNeverMakesAFalseEmpty() throws SQLException {
         createJobs(1);
         assertThat(worker("orderSlack=1m").claim(1)).containsExactly(1);

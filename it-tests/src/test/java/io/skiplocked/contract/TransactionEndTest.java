@@ -100,6 +100,14 @@ class TransactionEndTest extends Contract {
     }
 
     @Test
+    void aRowThatIsClaimedAgainAfterASavepointStaysTheTransactionsOwn() throws SQLException {
+        Savepoint savepoint = a.connection.setSavepoint();
+        assertThat(a.claim(1)).containsExactly(1);
+        a.connection.rollback(savepoint);
+        assertThat(a.ids("SELECT id FROM jobs WITH (READPAST) ORDER BY id")).containsExactly(1, 2);
+    }
+
+    @Test
     void soDoesASavepointAtTheVeryStartGivenAsText() throws SQLException {
         a.rollback();
         a.run("SAVEPOINT start_of_work");

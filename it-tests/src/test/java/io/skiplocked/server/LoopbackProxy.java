@@ -1,13 +1,16 @@
 package io.skiplocked.server;
 
+import io.skiplocked.database.Task;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -34,6 +37,7 @@ public final class LoopbackProxy implements AutoCloseable {
     private volatile long delayNanos;
     private volatile int faultAt = -1;
     private volatile Fault fault;
+    private final Map<Integer, Task> interludes = new ConcurrentHashMap<>();
 
     public LoopbackProxy(String realUrl) throws IOException {
         this.realUrl = realUrl;
@@ -67,6 +71,11 @@ public final class LoopbackProxy implements AutoCloseable {
         faultAt = requests.get() + request;
     }
 
+    /** Holds back the request that is so many from now, counting from 1, until a task has run. */
+    public void before(int request, Task task) {
+        interludes.put(requests.get() + request, task);
+    }
+
     private void relay(Socket client, Socket server) throws IOException {
         for (Socket socket : List.of(client, server)) {
             socket.setTcpNoDelay(true);
@@ -76,7 +85,9 @@ public final class LoopbackProxy implements AutoCloseable {
         pump(server, client, () -> !cutReply.get());
         pump(client, server, () -> {
             LockSupport.parkNanos(delayNanos);
-            if (requests.incrementAndGet() != faultAt) {
+            int request = requests.incrementAndGet();
+            interludes.getOrDefault(request, () -> {}).run();
+            if (request != faultAt) {
                 return true;
             }
             if (fault == Fault.STALL) {

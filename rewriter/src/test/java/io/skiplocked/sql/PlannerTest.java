@@ -204,7 +204,7 @@ class PlannerTest {
                         "SELECT id FROM jobs WHERE " + filter + " LIMIT 1 FOR UPDATE SKIP LOCKED",
                         (schema, name) -> JOBS,
                         Set.of());
-        assertThat(((ClaimStatements) plan.steps.get(0)).canLockHead()).isEqualTo(atOnce);
+        assertThat(((ClaimStatements) plan.steps.get(0)).head.canLock()).isEqualTo(atOnce);
     }
 
     @Test

@@ -1,30 +1,23 @@
 package io.skiplocked.sql.claim;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.skiplocked.sql.model.Action;
 import io.skiplocked.sql.model.Amount;
 import io.skiplocked.sql.model.Claim;
 import io.skiplocked.sql.model.ClaimedTable;
-import io.skiplocked.sql.model.Locking;
 import io.skiplocked.sql.model.Range;
 import io.skiplocked.sql.model.Selection;
 import io.skiplocked.sql.model.Slot;
 import io.skiplocked.sql.model.Sql;
 import io.skiplocked.sql.model.Step;
-import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.target.Target;
-import io.skiplocked.sql.text.Lexer;
-import io.skiplocked.sql.text.Token;
-import io.skiplocked.sql.text.Tokens;
 import io.skiplocked.sql.tree.Nodes;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,12 +35,13 @@ public final class ClaimStatements implements Step {
     /** Null unless the claim changes its rows. */
     public final @Nullable ActionStatements action;
 
+    public final HeadStatements head;
+
     final Target target;
     private final Spellings spellings;
     private final Keys keys;
     private final Sql scan;
-    private final boolean hasPlainHead;
-    private final boolean hasPlainTop;
+
     private final @Nullable DueBound due;
 
     ClaimStatements(Claim claim, Target target, List<Slot> claimSlots) {
@@ -70,8 +64,7 @@ public final class ClaimStatements implements Step {
                 ? new ActionStatements(claim.action, tables.get(claim.action.table), spellings, keys.width())
                 : null;
         this.scan = spellings.spell(scanText(windowLimits));
-        this.hasPlainHead = findsHeadPlainly();
-        this.hasPlainTop = findsTopPlainly();
+        this.head = new HeadStatements(this, keys, spellings);
         this.due = DueBound.of(claim.selection, slots, scan);
     }
 
@@ -85,8 +78,13 @@ public final class ClaimStatements implements Step {
     }
 
     /** How many columns at the end of a row are the driver's own. */
-    public int hiddenColumns() {
-        return claim.action.kind == Action.Kind.SUMMARIZE ? 0 : keys.width() + claim.action.carried;
+    public int hiddenColumns(ResultSetMetaData row) throws SQLException {
+        if (claim.action.kind == Action.Kind.SUMMARIZE) {
+            return 0;
+        }
+        boolean walked = !head.walks.isEmpty()
+                && row.getColumnLabel(row.getColumnCount() - keys.width()).equals(WalkStatements.CLEAN);
+        return claim.action.carried + (walked ? 1 : 0) + keys.width();
     }
 
     /** The query of a summary, which leaves out so many keys. */
@@ -121,120 +119,6 @@ public final class ClaimStatements implements Step {
                             + target.limit(keys.limit(), null);
                 },
                 "all");
-    }
-
-    /** Whether {@link #lockHead} can be used. */
-    public boolean canLockHead() {
-        return hasPlainHead && tables.get(0).canLockFirst() && target.has(Target.Feature.LOCK_OF_TABLES);
-    }
-
-    /** Whether {@link #gateHead} can be used. */
-    public boolean canGateHead() {
-        return hasPlainHead && tables.get(0).namePrefix != null;
-    }
-
-    /** A subquery in the scan's filter is not checked again under the lock, even where the recheck does without it. */
-    private boolean findsHeadPlainly() {
-        return claim.is(Claim.Trait.SELF_CONTAINED)
-                && !Lexer.scanNeutral(claim.selection.filter).has("SELECT")
-                && claim.windows.isEmpty()
-                && claim.locking.onConflict == Locking.OnConflict.SKIP
-                && tables.get(0).table.info.key() != null
-                && requireNonNull(tables.get(0).table.info.key()).columns.stream()
-                        .noneMatch(column -> column.type == ValueType.TIME);
-    }
-
-    /**
-     * Selects the key of the first row whose named lock is free, and 1 if it could then take that lock.
-     * Its second argument is what the table's names begin with.
-     */
-    public Sql gateHead() {
-        return spellings.of(
-                () -> {
-                    String free =
-                            NamedLocks.isFree(keys.after(0, 0), keys.stored().get(0));
-                    // The limit is in a derived table, so that no plan can try more than one name.
-                    return "SELECT " + Keys.LABEL + "0, "
-                            + NamedLocks.attemptNoting(keys.after(0, 0), Keys.LABEL + 0) + " FROM ("
-                            + select(keys.portable(), claim.selection, free) + target.limit("1", null)
-                            + ") skiplocked_head";
-                },
-                "gate");
-    }
-
-    /**
-     * Finds, locks and reads the first free rows. InnoDB would keep locks on the index entries that
-     * it skips and the rows that it sorts, so it joins a scan of as many rows as the second argument says.
-     */
-    public Sql lockHead() {
-        return spellings.of(
-                () -> (target.has(Target.Feature.INNODB)
-                                ? headByKey(tables.get(0).table)
-                                : select(selectList(), qualified(claim.selection), ""))
-                        + target.limit(keys.limit(), null)
-                        + target.tryLockClause(claim.locking.strength),
-                "head");
-    }
-
-    /** A subquery with a random value would be worked out again for each row of the table. */
-    private boolean findsTopPlainly() {
-        Tokens choice = Lexer.scanNeutral(claim.selection.filter + " " + claim.selection.order);
-        return canLockHead()
-                && target.has(Target.Feature.INNODB)
-                && keys.width() == 1
-                && claim.is(Claim.Trait.SHAREABLE)
-                && Stream.of("RAND", "UUID").noneMatch(choice::has);
-    }
-
-    /** Whether {@link #lockTop} can be used. */
-    public boolean canLockTop() {
-        return hasPlainTop;
-    }
-
-    /** Locks and reads the first eligible row, or none if that is held. It spares InnoDB the temporary table of {@link #lockHead}. */
-    public Sql lockTop() {
-        return spellings.of(
-                () -> "SELECT " + selectList() + " FROM " + target.byKey(tables.get(0).table) + " WHERE "
-                        + keys.stored().get(0) + " = (" + select(keys.stored().get(0), claim.selection, "")
-                        + target.limit("1", null) + ")" + Spellings.andChecked(claim.recheck)
-                        + target.tryLockClause(claim.locking.strength),
-                "top");
-    }
-
-    /** A bare name in ORDER BY would be taken for a label of the select list. */
-    private Selection qualified(Selection selection) {
-        ClaimedTable table = claim.tables.get(0);
-        List<Tokens> terms = Lexer.scanNeutral(selection.order).split(",");
-        for (Tokens term : terms) {
-            int first = 0;
-            while (term.at(first, "(")) {
-                first++;
-            }
-            Token name = term.get(first);
-            if (name.isIdentifier()
-                    && table.info.column(name.identifier()) != null
-                    && !term.get(first + 1).isAny(Set.of(".", "("))) {
-                term.replace(first, first + 1, table.alias + "." + name);
-            }
-        }
-        return new Selection(
-                selection.filter, terms.stream().map(Tokens::toString).collect(joining(", ")), selection.range);
-    }
-
-    private String headByKey(ClaimedTable table) {
-        List<String> stored = keys.stored();
-        String match = IntStream.range(0, stored.size())
-                .mapToObj(part -> stored.get(part) + " = skiplocked_head." + Keys.LABEL + part)
-                .collect(joining(" AND "));
-        return "SELECT " + selectList() + " FROM (" + select(labelled(stored), claim.selection, "")
-                + target.limit(keys.after(0, 0), null) + ") skiplocked_head STRAIGHT_JOIN " + target.byKey(table)
-                + " WHERE " + match + Spellings.andChecked(claim.recheck);
-    }
-
-    private static String labelled(List<String> keyParts) {
-        return IntStream.range(0, keyParts.size())
-                .mapToObj(part -> keyParts.get(part) + " AS " + Keys.LABEL + part)
-                .collect(joining(", "));
     }
 
     /** Selects those of the candidates that are still eligible, without locking. */
@@ -273,7 +157,7 @@ public final class ClaimStatements implements Step {
                 .collect(toList());
     }
 
-    private String selectList() {
+    String selectList() {
         return claim.columns + ", " + keys.portable();
     }
 
@@ -305,17 +189,22 @@ public final class ClaimStatements implements Step {
                     && window.order.equals(claim.selection.order)) {
                 return select(keys.portable(), window, picked) + windowLimits.get(i);
             }
-            picked = "(" + Nodes.commas(stored) + ") IN (SELECT * FROM (" + select(labelled(stored), window, picked)
-                    + windowLimits.get(i) + ") skiplocked_window)";
+            picked = "(" + Nodes.commas(stored) + ") IN (SELECT * FROM ("
+                    + select(Keys.labelled(stored), window, picked) + windowLimits.get(i) + ") skiplocked_window)";
         }
         return select(keys.portable(), claim.selection, picked) + target.limit(keys.limit(), null);
     }
 
     private String select(String columns, Selection selection, String picked) {
+        return "SELECT " + columns + fromOn(selection, picked);
+    }
+
+    /** All of a scan that follows its select list, but for a limit. */
+    String fromOn(Selection selection, String picked) {
         String filter = picked.isEmpty() || selection.filter.isEmpty()
                 ? picked + selection.filter
                 : picked + " AND (" + selection.filter + ")";
-        return "SELECT " + columns + " FROM " + from() + Nodes.clause("WHERE", filter)
+        return " FROM " + from() + Nodes.clause("WHERE", filter)
                 + Nodes.clause("ORDER BY", selection.order.isEmpty() ? keyOrder() : selection.order);
     }
 

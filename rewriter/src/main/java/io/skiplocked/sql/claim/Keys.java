@@ -49,8 +49,12 @@ final class Keys {
     }
 
     String portable() {
-        return IntStream.range(0, width())
-                .mapToObj(i -> parts.get(i).portable + " AS " + LABEL + i)
+        return labelled(parts.stream().map(part -> part.portable).collect(toList()));
+    }
+
+    static String labelled(List<String> keyParts) {
+        return IntStream.range(0, keyParts.size())
+                .mapToObj(part -> keyParts.get(part) + " AS " + LABEL + part)
                 .collect(joining(", "));
     }
 

@@ -16,9 +16,9 @@ public final class NamedLocks {
     private static final String LEFT = "@skiplocked_left";
     private static final String LAST = "@skiplocked_last";
     private static final String FREE = bothFree("?", "?");
-    private static final String TRY = attempt(FREE, "?");
+    private static final String TRY = attemptRow("?", "?");
 
-    /** Frees what a {@link ClaimStatements#gateHead} that failed may have taken. */
+    /** Frees what a {@link HeadStatements#gate} that failed may have taken. */
     public static final Sql RELEASE_LAST =
             Sql.withArguments(discarding("RELEASE_LOCK(IFNULL(" + LAST + ", 'skiplocked'))"), 0);
 

@@ -69,9 +69,6 @@ public final class Outline {
                         "For one of the" + rows + ", take its name and lock it at once",
                         table.lockWithName(withColumns));
             }
-            if (withColumns && statements.canGateHead()) {
-                steps.put("Where other processes compete, scan and take a name at once", statements.gateHead());
-            }
         }
         if (target.rowLocks != Target.RowLocks.NONE) {
             steps.put("Lock" + rows, table.describeLock(withColumns));
@@ -79,11 +76,29 @@ public final class Outline {
         if (!leased && table.canLockFirst()) {
             steps.put("Where others hold some, lock the first free" + rows, table.lockFirst(2, withColumns, true));
         }
-        if (!leased && withColumns && statements.canLockHead()) {
-            steps.put("On a busy queue, scan and lock at once", statements.lockHead());
+        if (!leased && withColumns) {
+            takeHead(statements.head);
         }
-        if (!leased && withColumns && statements.canLockTop()) {
-            steps.put("The same where nobody else holds a row", statements.lockTop());
+    }
+
+    private void takeHead(HeadStatements head) {
+        boolean gated = target.rowLocks == Target.RowLocks.TIMED;
+        if (gated && head.canGate()) {
+            steps.put("On a busy queue, scan and take a name at once", head.gate());
+        }
+        if (gated && head.canGateNext()) {
+            steps.put("If another claim was quicker, go on from that row", head.gateNext());
+        }
+        if (head.canLock()) {
+            steps.put("On a busy queue, scan and lock at once", head.lock());
+        }
+        if (head.canLockTop()) {
+            steps.put("The same where nobody else holds a row", head.lockTop());
+        }
+        if (!head.walks.isEmpty()) {
+            WalkStatements walk = head.walks.get(0);
+            steps.put("The same along an index such as this, if it filters and sorts by itself", walk.walk());
+            steps.put("If that passed a row that is locked by key, roll back and lock by key too", walk.pin(1));
         }
     }
 

@@ -7,10 +7,13 @@ import io.skiplocked.sql.model.ClaimedTable;
 import io.skiplocked.sql.model.ColumnInfo;
 import io.skiplocked.sql.model.IndexInfo;
 import io.skiplocked.sql.model.Sql;
+import io.skiplocked.sql.model.TableInfo;
 import io.skiplocked.sql.model.ValueType;
 import io.skiplocked.sql.target.Target;
 import io.skiplocked.sql.text.Neutral;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
@@ -56,21 +59,25 @@ public final class TableStatements {
         this.target = spellings.target;
         IndexInfo key = table.info.key();
         boolean ranges = key != null && target.has(Target.Feature.INNODB);
-        ColumnInfo outside = key == null
-                ? null
-                : table.info.columns.stream()
-                        .filter(column -> !key.columns.contains(column)
-                                && !table.info.indexes.get(0).columns.contains(column))
-                        .min(Comparator.comparing(column -> column.type != ValueType.INTEGER))
-                        .orElse(null);
+
         byte[] name = table.info.qualifiedName().getBytes(StandardCharsets.UTF_8);
         this.digest = UUID.nameUUIDFromBytes(name).getLeastSignificantBits() >>> 2;
         this.namePrefix = ranges && NamedLocks.areNumbered(table.info) ? NamedLocks.numberedPrefix(digest) : null;
-        this.takesOneKey = ranges && outside == null;
-        this.uncovered = ranges && outside != null
-                ? " AND CASE WHEN " + table.alias + "." + Neutral.name(outside.name) + " IS NULL THEN 1 ELSE 1 END = 1"
-                : "";
+        List<ColumnInfo> covered = new ArrayList<>(key == null ? List.of() : key.columns);
+        covered.addAll(key == null ? List.of() : table.info.indexes.get(0).columns);
+        this.uncovered = ranges ? andUsingOneBeyond(covered) : "";
+        this.takesOneKey = ranges && uncovered.isEmpty();
         this.keys = new Keys(List.of(table), target, spellings.slots.size(), !takesOneKey);
+    }
+
+    /** A condition that always holds, but uses a column that is not among these. Empty if there is none. */
+    String andUsingOneBeyond(Collection<ColumnInfo> covered) {
+        return table.info.columns.stream()
+                .filter(column -> !covered.contains(column))
+                .min(Comparator.comparing(column -> column.type != ValueType.INTEGER))
+                .map(column -> " AND CASE WHEN " + table.alias + "." + Neutral.name(column.name)
+                        + " IS NULL THEN 1 ELSE 1 END = 1")
+                .orElse("");
     }
 
     /** Matches keys in a statement that locks. */
@@ -144,11 +151,13 @@ public final class TableStatements {
         return spellings.of(() -> select(false, target.byKey(table), count) + lockClause(), "await", keyOffset, count);
     }
 
-    /** Whether {@link #lockFirst} can be used. */
+    /** Whether {@link #lockFirst} can be used. MySQL cannot name a temporary table twice in a statement. */
     public boolean canLockFirst() {
         return target.rowLocks == Target.RowLocks.SKIP_LOCKED
                 && (target.has(Target.Feature.LOCKS_AFTER_SORTING)
-                        || (target.has(Target.Feature.INNODB) && table.info.key() != null));
+                        || (target.has(Target.Feature.INNODB)
+                                && table.info.key() != null
+                                && !table.info.is(TableInfo.Trait.PER_SESSION)));
     }
 
     /**

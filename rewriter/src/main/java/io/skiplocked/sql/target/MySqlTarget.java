@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class MySqlTarget extends Target {
     private static final Map<Feature, Integer> MYSQL_SINCE = Map.of(
             Feature.LOCK_OF_TABLES, 80001,
+            Feature.INDEX_WALKS, 80400,
             Feature.INVISIBLE_COLUMNS, 80023,
             Feature.COMMON_TABLES, 80001,
             Feature.WINDOW_FUNCTIONS, 80002,

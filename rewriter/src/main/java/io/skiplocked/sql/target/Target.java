@@ -78,6 +78,8 @@ public class Target {
         CONSTANT_NAMED_LOCKS,
         /** It soon drops the index entries of finished rows, so a short scan costs less than the wait to share one. */
         CHEAP_SCANS,
+        /** A locking read keeps no lock on an index entry that fails a pushed condition, or awaits its purge. */
+        INDEX_WALKS,
         CASE_SENSITIVE_TABLES
     }
 
