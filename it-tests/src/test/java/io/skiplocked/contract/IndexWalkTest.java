@@ -37,6 +37,43 @@ class IndexWalkTest extends Fixture {
         assertThat(lastStatements(a)).startsWith("walk", "rollback");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+                    INT NOT NULL DEFAULT 1                   | 1     | id
+                    VARCHAR(9) DEFAULT 'new'                 | 'new' | id
+                    ENUM('new', 'done') DEFAULT 'new'        | 'new' | id
+                    CHAR(1) CHARACTER SET latin1 DEFAULT 'N' | 'N'   | id
+                    BOOLEAN NOT NULL DEFAULT 0               | 0     | runs
+                    """)
+    void aFilterThatTheLookupSettlesIsWalkedAndCheckedToo(String type, String value, String order) throws SQLException {
+        outsider().run("ALTER TABLE jobs ADD phase " + type + ", ADD INDEX jobs_by_phase (phase, " + order + ")");
+        String claim =
+                "SELECT id, runs FROM jobs WHERE phase = " + value + " ORDER BY " + order + " FOR UPDATE SKIP LOCKED";
+        Client a = worker().busy(claim);
+        Client b = stranger().busy(claim);
+        assertThat(a.claim(1, claim)).containsExactly(1);
+        assertThat(lastStatements(a)).startsWith("walk", "rollback");
+        outsider().lock(2);
+        assertThat(b.claim(1, claim)).containsExactly(3);
+        assertThat(lockedEntries()).map(entry -> entry.replaceAll(".*, ", "")).containsExactly("1", "3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"m.status = ? AND m.due <= SYSDATE ORDER BY m.due", "status IN (?) ORDER BY due, tenant, code"})
+    void aQueueWithTextKeysAndDueTimesIsWalked(String rest) throws SQLException {
+        outsider()
+                .run(
+                        "CREATE TABLE mail (tenant INT, code VARCHAR(36), status VARCHAR(9), due DATETIME(3) NOT NULL, body TEXT,"
+                                + " PRIMARY KEY (tenant, code), INDEX (status, due))"
+                                + " SELECT id tenant, UUID() code, 'new' status, NOW() - INTERVAL id DAY due, '' body FROM jobs");
+        String claim = "SELECT m.tenant, m.body FROM mail m WHERE " + rest + " FOR UPDATE SKIP LOCKED";
+        Client a = worker().busy(claim, "new");
+        assertThat(a.claim(2, claim, "new")).containsExactly(10, 9);
+        assertThat(lastStatements(a)).startsWith("walk", "rollback");
+        assertThat(lockedEntries()).hasSize(2);
+    }
+
     @Test
     void theApplicationSeesOnlyItsOwnColumns() throws SQLException {
         String claim =

@@ -92,9 +92,8 @@ public final class WalkStatements {
     /** Whether statements with these plans lock no entry that goes uncounted, and no row that they do not return. */
     public boolean isSafe(String walkPlan, String pinPlan) {
         // A lookup uses an index's columns from the left, so one that uses the last finds a single entry.
-        ColumnInfo last =
-                entryColumns().stream().reduce((first, second) -> second).orElseThrow();
-        Pattern safePin = Pattern.compile("[Ii]ndex lookup on " + ENTRY + " .*[( ]" + Pattern.quote(last.name) + "=");
+        Pattern safePin =
+                Pattern.compile("[Ii]ndex lookup on " + ENTRY + " .*[( ]" + Pattern.quote(lastEntryColumn()) + "=");
         return SAFE_WALK.matcher(walkPlan).matches() && safePin.matcher(pinPlan).find();
     }
 
@@ -103,7 +102,9 @@ public final class WalkStatements {
     }
 
     private String walkText() {
-        String counted = "(" + ENTRIES + " := IFNULL(" + ENTRIES + ", 0) + 1)";
+        // Only a condition that uses a column is pushed down, and the lookup may leave nothing of the filter.
+        String column = table.alias + "." + Neutral.name(lastEntryColumn());
+        String counted = "(" + ENTRIES + " := IFNULL(" + ENTRIES + ", 0) + (" + column + " <=> " + column + "))";
         return select(ENTRIES + " = 1 + (" + ENTRIES + " := 0)" + uncovered()) + " FROM "
                 + table.from() + forced() + " WHERE "
                 + (selection.filter.isEmpty() ? "" : "(" + selection.filter + ") AND ") + counted
@@ -126,6 +127,10 @@ public final class WalkStatements {
         Set<ColumnInfo> columns = new LinkedHashSet<>(index.columns);
         columns.addAll(requireNonNull(table.info.key()).columns);
         return columns;
+    }
+
+    private String lastEntryColumn() {
+        return entryColumns().stream().reduce((first, second) -> second).orElseThrow().name;
     }
 
     private String pinText(int count) {
