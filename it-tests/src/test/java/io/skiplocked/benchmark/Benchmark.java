@@ -25,6 +25,7 @@ public final class Benchmark {
     private static final List<Workload> MYSQL_ONLY = List.of(
             Workload.FIFO.option("orderSlack=100ms"),
             Workload.PRIORITY.option("orderSlack=100ms"),
+            Workload.FIFO.workers(2).with(Workload.Twist.TIME_BOUND),
             Workload.WORK.with(Workload.Twist.LEASE),
             Workload.FIFO.batch(10).with(Workload.Twist.LEASE),
             Workload.WORK.workers(8).batch(100).with(Workload.Twist.DESTRUCTIVE));

@@ -10,10 +10,9 @@ import java.util.Map;
 
 /** One round of one workload on one server. */
 record Cell(Server server, Workload load, Way best, Map<Way, Run.Result> results) {
-    private static final int ROUNDS = 5;
-
-    /** A lone worker's rate doubles or halves as it shares a core with its server thread or not. */
-    private static final int LONE_ROUNDS = 15;
+    private static final int FEWEST_ROUNDS = 5;
+    private static final int MOST_ROUNDS = 15;
+    private static final double STEADY_SPREAD = 1.1;
 
     /**
      * The round with the median ratio, after so many rounds of the driver alone and one of all. A shared
@@ -25,17 +24,30 @@ record Cell(Server server, Workload load, Way best, Map<Way, Run.Result> results
         }
         round(database, load, ways);
         List<Map<Way, Run.Result>> rounds = new ArrayList<>();
-        while (rounds.size() < (load.workers() == 1 ? LONE_ROUNDS : ROUNDS)) {
+        while (rounds.size() < FEWEST_ROUNDS
+                || (rounds.size() < MOST_ROUNDS && !areSteady(byRatio(database.server, load, rounds)))) {
             rounds.add(round(database, load, ways));
         }
-        return Way.rivals(database.server, load).stream()
+        return byRatio(database.server, load, rounds).get(rounds.size() / 2);
+    }
+
+    /** The rounds against the rival that does best in its median round. */
+    private static List<Cell> byRatio(Server server, Workload load, List<Map<Way, Run.Result>> rounds) {
+        return Way.rivals(server, load).stream()
                 .map(rival -> rounds.stream()
-                        .map(results -> new Cell(database.server, load, rival, results))
+                        .map(results -> new Cell(server, load, rival, results))
                         .sorted(Comparator.comparing(Cell::ratio))
-                        .toList()
-                        .get(rounds.size() / 2))
-                .min(Comparator.comparing(Cell::ratio))
+                        .toList())
+                .min(Comparator.comparing(cells -> cells.get(cells.size() / 2).ratio()))
                 .orElseThrow();
+    }
+
+    /** Whether the rounds have a middle one, and the middle half of them agree. */
+    private static boolean areSteady(List<Cell> byRatio) {
+        int quarter = byRatio.size() / 4;
+        double spread = byRatio.get(byRatio.size() - 1 - quarter).ratio()
+                / byRatio.get(quarter).ratio();
+        return byRatio.size() % 2 == 1 && spread < STEADY_SPREAD;
     }
 
     private static Map<Way, Run.Result> round(TestDatabase database, Workload load, List<Way> ways) throws Exception {
