@@ -20,6 +20,9 @@ final class Pace {
     /** A queue counts as busy after so many claims in a row got all that they asked for. */
     private static final int BUSY_STREAK = 4;
 
+    /** A worker that is no longer seen counts for so many more looks. */
+    private static final int LOOKS_A_WORKER = 32;
+
     private static final long MAX_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final long DISTANT_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
     private static final long UNKNOWN = TimeUnit.HOURS.toNanos(1);
@@ -47,6 +50,9 @@ final class Pace {
 
     private final AtomicInteger running = new AtomicInteger();
 
+    /** In units of {@link #LOOKS_A_WORKER} to a worker. */
+    private volatile int workersLately;
+
     private Pace() {}
 
     static Pace of(Peers peers, ClaimStatements claim) {
@@ -71,9 +77,14 @@ final class Pace {
         running.incrementAndGet();
     }
 
-    /** About how many workers this JVM has: those that look for rows now, and those that hold some. */
+    /**
+     * About how many workers this JVM has: those that look for rows, and those that hold some. The count
+     * falls slowly, since workers between two jobs are not seen, and claims that go different ways hinder each other.
+     */
     int workers(Holdings holdings) {
-        return running.get() + holdings.holders();
+        int lately = Math.max((running.get() + holdings.holders()) * LOOKS_A_WORKER, workersLately - 1);
+        workersLately = lately;
+        return (lately + LOOKS_A_WORKER - 1) / LOOKS_A_WORKER;
     }
 
     void fetched(boolean full) {
