@@ -19,6 +19,7 @@ final class LateBoundaries extends Boundaries {
     private final WriteTurns turns;
     private boolean autoCommit = true;
     private boolean begun;
+    private long writes;
     private int savepoints;
 
     LateBoundaries(OwnStatements statements, Peers peers) {
@@ -40,7 +41,9 @@ final class LateBoundaries extends Boundaries {
         if (!autoCommit && !begun) {
             turns.begin(() -> statements.change(BEGIN, List.of()));
             begun = true;
+            writes = 0;
         }
+        writes++;
     }
 
     @Override
@@ -48,7 +51,7 @@ final class LateBoundaries extends Boundaries {
         if (begun) {
             statements.change(COMMIT, List.of());
             begun = false;
-            turns.end();
+            turns.end(writes);
         }
     }
 
@@ -75,7 +78,7 @@ final class LateBoundaries extends Boundaries {
         if (begun) {
             begun = false;
             Queries.run(real, "ROLLBACK");
-            turns.end();
+            turns.end(writes);
         }
     }
 

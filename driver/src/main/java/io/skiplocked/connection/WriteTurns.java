@@ -17,27 +17,28 @@ final class WriteTurns {
 
     private final Semaphore free = new Semaphore(1);
     private volatile long began;
-    private volatile boolean quick;
+    private volatile boolean worthWaiting;
 
     /** Runs the statement that takes the write lock. */
     void begin(Task lock) throws SQLException {
         try {
             // One waiter is enough to keep the lock busy.
-            free.tryAcquire(quick && !free.hasQueuedThreads() ? PATIENCE_MILLIS : 0, TimeUnit.MILLISECONDS);
+            free.tryAcquire(worthWaiting && !free.hasQueuedThreads() ? PATIENCE_MILLIS : 0, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         try {
             lock.run();
         } catch (SQLException e) {
-            throw Task.after(e, this::end);
+            throw Task.after(e, () -> end(0));
         }
         began = System.nanoTime();
     }
 
-    /** Ends whichever turn is under way. */
-    void end() {
-        quick = System.nanoTime() - began < QUICK_NANOS;
+    /** Ends whichever turn is under way, after so many statements that wrote. */
+    void end(long writes) {
+        // A single write takes less time than it takes to wake a thread.
+        worthWaiting = writes > 1 && System.nanoTime() - began < QUICK_NANOS;
         if (free.availablePermits() == 0) {
             free.release();
         }
