@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,7 +26,8 @@ final class Costs extends Fixture {
     private static final int WAKES = 200;
     private static final int IDLE_STREAMS = 100;
     private static final int IDLE_SECONDS = 4;
-    private static final int CALLS = 2000;
+    private static final int POLLS = 2000;
+    private static final int DRAWS = 100_000;
     private static final int ROUNDS = 1001;
     private static final int CALLS_A_ROUND = 50;
 
@@ -41,6 +44,7 @@ final class Costs extends Fixture {
             costs.createJobs(0);
             Table.start("On " + server, "Figure");
             costs.otherStatements();
+            costs.sequences();
             print("A stream gets a row committed in its JVM, p99", "%.1f ms", costs.wake(costs.worker()));
             print("A stream gets a row committed elsewhere, p99", "%.1f ms", costs.wake(costs.outsider()));
             costs.idle();
@@ -79,8 +83,8 @@ final class Costs extends Fixture {
             Client poller = connect.call();
             poller.claim(1);
             int before = proxy.requests();
-            time(number -> poller.claim(1), CALLS);
-            print("Round trips of an empty poll", "%.2f", (proxy.requests() - before) / (double) CALLS);
+            time(number -> poller.claim(1), POLLS);
+            print("Round trips of an empty poll", "%.2f", (proxy.requests() - before) / (double) POLLS);
             List<Client> idlers = new ArrayList<>(List.of(poller));
             for (int i = 0; i < IDLE_STREAMS; i++) {
                 idlers.add(connect.call());
@@ -112,14 +116,46 @@ final class Costs extends Fixture {
                         number -> bare.run(sql + text.incrementAndGet())));
         bare.close();
         wrapped.close();
+    }
+
+    private void sequences() throws Exception {
         admin.run("CREATE SEQUENCE ids");
-        try (PreparedStatement next = admin.prepare("SELECT ids.NEXTVAL FROM dual")) {
-            Call draw = number -> Queries.all(next.executeQuery(), row -> row.getLong(1));
-            for (int warmUp = 0; warmUp < 10; warmUp++) {
-                time(draw, CALLS);
-            }
-            print("Sequence values a second, on one connection", "%,.0f", CALLS * 1e9 / time(draw, CALLS));
+        try (Client bare = outsider();
+                Client wrapped = worker()) {
+            print(
+                    "Time of drawing a sequence value, against a bare `SELECT ?`",
+                    "%.3fx",
+                    ratio(draw(wrapped), prepared(bare, "SELECT ")));
         }
+        print("Sequence values a second, on one connection", "%,.0f", drawsASecond(1));
+        print("Sequence values a second, on four connections", "%,.0f", drawsASecond(4));
+    }
+
+    private double drawsASecond(int connections) throws Exception {
+        List<Client> clients = new ArrayList<>();
+        List<Callable<Long>> shifts = new ArrayList<>();
+        while (clients.size() < connections) {
+            Client client = worker();
+            clients.add(client);
+            Call draw = draw(client);
+            shifts.add(() -> time(draw, DRAWS / connections));
+        }
+        ExecutorService threads = Executors.newFixedThreadPool(connections);
+        long start = System.nanoTime();
+        for (Future<Long> shift : threads.invokeAll(shifts)) {
+            shift.get();
+        }
+        long nanos = System.nanoTime() - start;
+        threads.shutdown();
+        for (Client client : clients) {
+            client.close();
+        }
+        return DRAWS * 1e9 / nanos;
+    }
+
+    private static Call draw(Client client) throws SQLException {
+        PreparedStatement next = client.prepare("SELECT ids.NEXTVAL FROM dual");
+        return number -> Queries.all(next.executeQuery(), row -> row.getLong(1));
     }
 
     private static Call prepared(Client client, String sql) throws SQLException {
