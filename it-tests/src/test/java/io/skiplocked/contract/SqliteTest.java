@@ -28,6 +28,10 @@ class SqliteTest extends SqliteFixture {
     void aWriterThatNeverEndsItsTurnStopsNobody() throws SQLException {
         createJobs(2);
         Client a = worker();
+        // Writers only wait behind turns that were quick and wrote twice.
+        for (int turn = 0; turn < 100; turn++) {
+            a.lock(1, 2).commit();
+        }
         a.finish(1);
         a.connection.abort(Runnable::run);
         Client b = worker();
