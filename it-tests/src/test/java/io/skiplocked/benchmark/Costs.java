@@ -14,8 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -140,13 +138,11 @@ final class Costs extends Fixture {
             Call draw = draw(client);
             shifts.add(() -> time(draw, DRAWS / connections));
         }
-        ExecutorService threads = Executors.newFixedThreadPool(connections);
         long start = System.nanoTime();
-        for (Future<Long> shift : threads.invokeAll(shifts)) {
+        for (Future<Long> shift : shifts.stream().map(this::inBackground).toList()) {
             shift.get();
         }
         long nanos = System.nanoTime() - start;
-        threads.shutdown();
         for (Client client : clients) {
             client.close();
         }
