@@ -180,6 +180,8 @@
         <configuration>
           <compilerArgs>
             <arg>-Xlint:all,-processing,-classfile,-serial,-try,-path</arg>
+            <!-- Linking each concatenation at run time would slow the first claim of a JVM. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
         <executions>

@@ -20,6 +20,7 @@ public final class Endpoint {
     private static final Set<Integer> NOT_ONLY_ORACLE = ConcurrentHashMap.newKeySet();
 
     private static final int TIMER_THREADS = 3;
+    private static final long QUIET_START_MILLIS = 1000;
 
     public final Options options;
     public final Counters counters = new Counters();
@@ -54,18 +55,21 @@ public final class Endpoint {
     }
 
     /**
-     * Runs a task for the first caller only. It runs on another thread, to spare the first
-     * connection its time, and returns what undoes it.
+     * Runs a task for the first caller only. It runs later and on another thread, to leave the
+     * processors to the first statements, and returns what undoes it.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // Nothing depends on it.
     public void once(Supplier<Runnable> task) {
         if (announced.compareAndSet(false, true)) {
-            timers.submit(() -> {
-                onClose = task.get();
-                if (timers.isShutdown()) {
-                    onClose.run();
-                }
-            });
+            timers.schedule(
+                    () -> {
+                        onClose = task.get();
+                        if (timers.isShutdown()) {
+                            onClose.run();
+                        }
+                    },
+                    QUIET_START_MILLIS,
+                    TimeUnit.MILLISECONDS);
         }
     }
 

@@ -67,14 +67,15 @@ final class SequenceTable {
         }
     }
 
-    /** Counts one cache of values as drawn, and no fewer than so many before it. The caller commits. */
-    Block reserve(Connection on, long drawnAtLeast) throws SQLException {
+    /** Counts so many caches of values as drawn, and no fewer than so many values before them. The caller commits. */
+    Block reserve(Connection on, long caches, long drawnAtLeast) throws SQLException {
         if (change(
                         on,
                         "UPDATE " + table
-                                + " SET drawn = CASE WHEN drawn < ? THEN ? ELSE drawn END + cache_size WHERE name = ?",
+                                + " SET drawn = CASE WHEN drawn < ? THEN ? ELSE drawn END + cache_size * ? WHERE name = ?",
                         drawnAtLeast,
                         drawnAtLeast,
+                        caches,
                         sequence.name)
                 == 0) {
             throw missing();
@@ -91,6 +92,7 @@ final class SequenceTable {
                                         row.getLong(4),
                                         row.getInt(5) == 1,
                                         row.getLong(6)),
+                                caches,
                                 row.getLong(7)),
                         sequence.name)
                 .get(0);

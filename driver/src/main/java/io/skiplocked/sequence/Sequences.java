@@ -14,6 +14,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Draws values from sequences. A block is committed on a side connection before any of it is used. */
 public final class Sequences {
@@ -24,6 +25,13 @@ public final class Sequences {
         final Queue<Block> blocks = new ConcurrentLinkedQueue<>();
         /** Matters on SQLite alone, where a rollback can take a reservation back. */
         final AtomicLong reserved = new AtomicLong();
+
+        volatile @Nullable Block newest;
+
+        long cachesOfNext() {
+            Block last = newest;
+            return last == null ? 1 : last.cachesOfNext(last.age());
+        }
     }
 
     private final Map<String, Stock> stocks = new ConcurrentHashMap<>();
@@ -66,6 +74,7 @@ public final class Sequences {
             if (block == null) {
                 // No lock is held meanwhile: on SQLite, the writer that this waits for may want a value too.
                 block = reserve(session, new SequenceTable(session.database(), sequence), stock);
+                stock.newest = block;
                 long index = block.take();
                 if (block.spec.cache > 1) {
                     stock.blocks.add(block);
@@ -91,21 +100,25 @@ public final class Sequences {
 
     private static Block reserve(Session session, SequenceTable table, Stock stock) throws SQLException {
         Database database = session.database();
+        long caches = stock.cachesOfNext();
         if (!database.hasOneWriter()) {
-            return session.peers().writers.use(side -> reserveAndCommit(side, table, 0, database));
+            return session.peers().writers.use(side -> reserveAndCommit(side, table, caches, 0, database));
         }
         Block block = session.transaction.hasWritten() || !database.hasSideConnections()
-                ? reserveAsWriter(session, table, stock)
-                : session.peers().writers.use(side -> reserveAndCommit(side, table, stock.reserved.get(), database));
+                ? reserveAsWriter(session, table, caches, stock)
+                : session.peers()
+                        .writers
+                        .use(side -> reserveAndCommit(side, table, caches, stock.reserved.get(), database));
         stock.reserved.accumulateAndGet(block.end, Math::max);
         return block;
     }
 
-    private static Block reserveAndCommit(Connection side, SequenceTable table, long drawnAtLeast, Database database)
+    private static Block reserveAndCommit(
+            Connection side, SequenceTable table, long caches, long drawnAtLeast, Database database)
             throws SQLException {
         while (true) {
             try {
-                Block block = table.reserve(side, drawnAtLeast);
+                Block block = table.reserve(side, caches, drawnAtLeast);
                 side.commit();
                 return block;
             } catch (SQLException e) {
@@ -115,8 +128,9 @@ public final class Sequences {
     }
 
     /** The application has SQLite's one write lock, so the reservation joins its transaction, and is made again if that is undone. */
-    private static Block reserveAsWriter(Session session, SequenceTable table, Stock stock) throws SQLException {
-        Block block = table.reserve(session.connection, stock.reserved.get());
+    private static Block reserveAsWriter(Session session, SequenceTable table, long caches, Stock stock)
+            throws SQLException {
+        Block block = table.reserve(session.connection, caches, stock.reserved.get());
         if (session.transaction.isOpen()) {
             session.transaction.span().hold(stock, Hold.class, () -> new Hold() {
                 @Override

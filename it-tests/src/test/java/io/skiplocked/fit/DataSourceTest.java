@@ -17,6 +17,8 @@ import java.util.Set;
 import javax.management.Attribute;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import javax.management.Query;
+import javax.management.QueryExp;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -70,13 +72,15 @@ class DataSourceTest extends Fixture {
     void jmxCountsClaimsUntilTheLastConnectionCloses() throws Exception {
         MBeanServer jmx = ManagementFactory.getPlatformMBeanServer();
         ObjectName pattern = new ObjectName("io.skiplocked:type=Claims,*");
-        Set<ObjectName> others = jmx.queryNames(pattern, null);
+        QueryExp claimedTwice = Query.eq(Query.attr("Claims"), Query.value(2));
+        Set<ObjectName> others = jmx.queryNames(pattern, claimedTwice);
         ObjectName name;
         try (Client a = worker();
                 Client b = worker()) {
             assertThat(a.claim(3)).hasSize(3);
             assertThat(b.claim(1)).isEmpty();
-            name = jmx.queryNames(pattern, null).stream()
+            eventually(() -> !others.containsAll(jmx.queryNames(pattern, claimedTwice)));
+            name = jmx.queryNames(pattern, claimedTwice).stream()
                     .filter(each -> !others.contains(each))
                     .findFirst()
                     .orElseThrow();

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SequenceTest extends Translated {
@@ -65,6 +66,17 @@ class SequenceTest extends Translated {
             values.addAll(other.get());
         }
         assertThat(values).hasSize(250).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aBusySequenceLeavesNoGapsInOneProcess() throws SQLException {
+        app.run("CREATE SEQUENCE ids CACHE 2");
+        List<Integer> values = new ArrayList<>();
+        while (values.size() < 500) {
+            values.addAll(draw(app));
+        }
+        assertThat(values).isEqualTo(IntStream.rangeClosed(1, 500).boxed().toList());
+        assertThat(stranger().ids("SELECT ids.NEXTVAL FROM dual").get(0)).isBetween(501, 1500);
     }
 
     private static List<Integer> draw(Client client) throws SQLException {

@@ -27,6 +27,15 @@ public final class Tokens implements Iterable<Token> {
         return get(size() - 1);
     }
 
+    /** Every token of every text is asked about dozens of words, so the common cases make no array. */
+    public boolean at(int index, String word) {
+        return get(index).is(word);
+    }
+
+    public boolean at(int index, String first, String second) {
+        return at(index, first) && at(index + 1, second);
+    }
+
     /** Whether these words or symbols stand in a row from the index. */
     public boolean at(int index, String... words) {
         for (int i = 0; i < words.length; i++) {
