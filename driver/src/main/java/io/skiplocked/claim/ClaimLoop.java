@@ -92,7 +92,7 @@ final class ClaimLoop {
         long start = System.nanoTime();
         boolean first = !candidates.hasScanned();
         int seen = candidates.seen();
-        pace.fetching();
+        pace.fetching(holdings.holders());
         try {
             if (first && mayTakeHead && wanted > 0 && wanted <= ClaimStatements.MAX_KEYS) {
                 takeAtOnce(wanted, rows);

@@ -3,7 +3,6 @@ package io.skiplocked.claim;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.skiplocked.connection.Peers;
-import io.skiplocked.lock.Holdings;
 import io.skiplocked.sql.claim.ClaimStatements;
 import io.skiplocked.sql.claim.WalkStatements;
 import java.util.concurrent.TimeUnit;
@@ -20,10 +19,9 @@ final class Pace {
     /** A queue counts as busy after so many claims in a row got all that they asked for. */
     private static final int BUSY_STREAK = 4;
 
-    /** A worker that is no longer seen counts for so many more looks. */
-    private static final int LOOKS_A_WORKER = 32;
+    /** A worker that is no longer seen counts for so many more fetches. */
+    private static final int FETCHES_A_WORKER = 16;
 
-    private static final long MAX_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final long DISTANT_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
     private static final long UNKNOWN = TimeUnit.HOURS.toNanos(1);
 
@@ -46,11 +44,12 @@ final class Pace {
 
     private volatile long scan = UNKNOWN;
 
-    private volatile long usualScan;
+    private volatile long quickLock = UNKNOWN;
+    private volatile long usualLock;
 
     private final AtomicInteger running = new AtomicInteger();
 
-    /** In units of {@link #LOOKS_A_WORKER} to a worker. */
+    /** In units of {@link #FETCHES_A_WORKER} to a worker. */
     private volatile int workersLately;
 
     private Pace() {}
@@ -62,29 +61,31 @@ final class Pace {
     }
 
     void scanned(long nanos) {
-        scan = Math.min(nanos, scan + scan / 32);
-        usualScan = (7 * usualScan + nanos) / 8;
-        locked(nanos);
+        scan = quickestOfLate(scan, nanos);
+        roundTrip = Math.min(roundTrip, nanos);
     }
 
     void locked(long nanos) {
-        if (nanos < roundTrip) {
-            roundTrip = nanos;
-        }
+        quickLock = quickestOfLate(quickLock, nanos);
+        usualLock = (7 * usualLock + nanos) / 8;
+        roundTrip = Math.min(roundTrip, nanos);
     }
 
-    void fetching() {
-        running.incrementAndGet();
+    private static long quickestOfLate(long last, long nanos) {
+        return Math.min(nanos, last + last / 32);
+    }
+
+    /** Notes the start of a fetch, at which so many transactions of this JVM hold rows. */
+    void fetching(int holders) {
+        workersLately = Math.max((running.incrementAndGet() + holders) * FETCHES_A_WORKER, workersLately - 1);
     }
 
     /**
      * About how many workers this JVM has: those that look for rows, and those that hold some. The count
      * falls slowly, since workers between two jobs are not seen, and claims that go different ways hinder each other.
      */
-    int workers(Holdings holdings) {
-        int lately = Math.max((running.get() + holdings.holders()) * LOOKS_A_WORKER, workersLately - 1);
-        workersLately = lately;
-        return (lately + LOOKS_A_WORKER - 1) / LOOKS_A_WORKER;
+    int workers() {
+        return (workersLately + FETCHES_A_WORKER - 1) / FETCHES_A_WORKER;
     }
 
     void fetched(boolean full) {
@@ -106,9 +107,11 @@ final class Pace {
         return roundTrip > DISTANT_NANOS;
     }
 
-    /** Where scans queue for a processor, a short wait for others to share one leaves none idle, and saves work. */
-    long patienceForSharers() {
-        boolean pays = waitsForSharers.mayTry() && findsRowsAtOnce() && usualScan > 2 * scan;
-        return pays ? Math.min(2 * usualScan, MAX_PATIENCE_NANOS) : 0;
+    /**
+     * Where statements queue for a processor, a short wait for others to share a scan leaves none idle,
+     * and saves work. Row locks show that, since a scan that all claims wait for has the processors to itself.
+     */
+    boolean shouldWaitForSharers() {
+        return waitsForSharers.mayTry() && findsRowsAtOnce() && usualLock > 2 * quickLock;
     }
 }

@@ -55,7 +55,7 @@ final class Scanner {
         long least = isFirst ? reach(wanted) : Math.max((long) size * GROWTH, wanted);
         size = (int) (scansOnce ? Amount.UNLIMITED : Math.min(least, Amount.UNLIMITED));
         if (isFirst && mayShare()) {
-            boolean alone = exact && Shortcut.scansAlone(execution.session, first.holdings, pace);
+            boolean alone = exact && Shortcut.scansAlone(execution.session, pace);
             Page page = alone ? scan(size, List.of()) : shared().scan(execution, size, this::scan);
             // Rows are sorted by the last page, which must therefore reach as far as this one.
             size = Math.max(size, page.keys.size());

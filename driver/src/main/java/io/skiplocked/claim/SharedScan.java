@@ -33,7 +33,12 @@ final class SharedScan {
 
     private static final int MAX_GROUPS = 1000;
     /** Beyond so many claims, a larger share saves less than the wait for it costs. */
-    private static final int QUORUM = 4;
+    private static final int QUORUM = 6;
+
+    /** So many workers are not waited for, so that the processors have work meanwhile. */
+    private static final int LEFT_WORKING = 2;
+
+    private static final long GATHERING_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
     private static final int MAX_DEPTH = 4096;
     /** A scan that takes longer than this may be stuck, so a claim stops waiting and runs its own. */
@@ -149,7 +154,7 @@ final class SharedScan {
             round.rows = Math.min(Math.max(round.rows, rows), Integer.MAX_VALUE - 2 * MAX_DEPTH) + 1;
             waiting = round;
             if (leads) {
-                round.quorum = Math.min(QUORUM, (pace.workers(holdings) + 1) / 2);
+                round.quorum = Math.min(QUORUM, pace.workers() - LEFT_WORKING);
             }
             if (!round.gathered && round.members.size() >= round.quorum) {
                 round.gathered = true;
@@ -174,9 +179,8 @@ final class SharedScan {
         try {
             boolean overlapped = !round.mayStart;
             execution.pause(PATIENCE_NANOS, () -> round.mayStart);
-            long patience = round.gathered || slackNanos > 0 ? 0 : pace.patienceForSharers();
-            if (patience > 0) {
-                pace.waitsForSharers.tried(execution.pause(patience, () -> round.gathered));
+            if (!round.gathered && slackNanos == 0 && pace.shouldWaitForSharers()) {
+                pace.waitsForSharers.tried(execution.pause(GATHERING_NANOS, () -> round.gathered));
             }
             close(round);
             long returns = holdings.returns();

@@ -13,7 +13,7 @@ final class Shortcut {
     private static final int PAIR = 2;
 
     /** Up to so many workers seldom search at the same time. */
-    private static final int FEW = 3;
+    private static final int FEW = 4;
 
     /** Claims that keep missing more rows than this have rivals in other processes. */
     private static final int SEVERAL = 4;
@@ -27,7 +27,7 @@ final class Shortcut {
     static boolean walks(Session session, ClaimStatements claim, Locker locker, Pace pace, int wanted)
             throws SQLException {
         Holdings holdings = locker.holdings;
-        int workers = pace.workers(holdings);
+        int workers = pace.workers();
         // Each walk passes all held rows by itself, so many workers that mostly search do better to share a scan.
         boolean pays = pace.isDistant()
                 || workers <= FEW
@@ -48,7 +48,7 @@ final class Shortcut {
                 || session.sight() != Database.Sight.NEWEST) {
             return false;
         }
-        int workers = pace.workers(locker.holdings);
+        int workers = pace.workers();
         // Behind a gate, a list of keys goes stale as other processes work.
         boolean contested = locker.hasGate() && locker.holdings.heldElsewhere() > SEVERAL && workers <= CROWD;
         // Where a row is locked together with its name, that has already saved the round trip.
@@ -57,8 +57,8 @@ final class Shortcut {
     }
 
     /** Whether a claim in exact order should run its own scan, and wait for nobody's. */
-    static boolean scansAlone(Session session, Holdings holdings, Pace pace) {
-        boolean cheap = session.database().target.has(Target.Feature.CHEAP_SCANS) && pace.workers(holdings) <= CROWD;
+    static boolean scansAlone(Session session, Pace pace) {
+        boolean cheap = session.database().target.has(Target.Feature.CHEAP_SCANS) && pace.workers() <= CROWD;
         return pace.findsRowsAtOnce() && (cheap || pace.isDistant());
     }
 }

@@ -53,15 +53,23 @@ public final class Holdings {
 
         volatile boolean finished;
 
+        private volatile boolean counted;
+
         Holder(Transaction transaction) {
             this.transaction = transaction;
-            open.incrementAndGet();
+        }
+
+        void granted() {
+            if (!counted) {
+                counted = true;
+                open.incrementAndGet();
+            }
         }
 
         @Override
         public void release(boolean committed) {
             held.addAndGet(-keys.size());
-            open.decrementAndGet();
+            open.addAndGet(counted ? -1 : 0);
             if (!keys.isEmpty()) {
                 quickestJob =
                         Math.min(System.nanoTime() - began, quickestJob + quickestJob / 32 + QUICK_JOB_NANOS / 32);
@@ -200,6 +208,7 @@ public final class Holdings {
     /** Notes a row that the server has granted. */
     public void taken(Key key, Transaction transaction) {
         Holder own = holder(transaction);
+        own.granted();
         // A row that an earlier span has stays with that span, which may outlast this one.
         if (has(key, transaction)) {
             own.active = System.nanoTime();
@@ -244,7 +253,7 @@ public final class Holdings {
         return quickestJob > QUICK_JOB_NANOS;
     }
 
-    /** How many transactions have rows, or have tried for some. */
+    /** How many transactions have been granted rows. */
     public int holders() {
         return open.get();
     }
