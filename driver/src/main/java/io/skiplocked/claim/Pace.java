@@ -52,8 +52,6 @@ final class Pace {
     /** In units of {@link #FETCHES_A_WORKER} to a worker. */
     private volatile int workersLately;
 
-    private Pace() {}
-
     static Pace of(Peers peers, ClaimStatements claim) {
         return peers.shared(ByStatement.class, unused -> new ByStatement())
                 .paces

@@ -36,7 +36,10 @@ public final class Holdings {
     /** With more holders than an instant has milliseconds, each takes longer, and asking after all of them would swamp the server. */
     private static final long NANOS_A_HOLDER = TimeUnit.MILLISECONDS.toNanos(1);
 
-    private static final long QUICK_JOB_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final long QUICK_JOB_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    /** Among many workers few jobs run without queueing for a processor, so a quick one must count for long. */
+    private static final int JOBS_REMEMBERED = 512;
+
     private static final int MAX_REMEMBERED = 1000;
     private static final int MAX_OUTSIDE = 10_000;
     private static final Object GRANTED = new Object();
@@ -71,8 +74,7 @@ public final class Holdings {
             held.addAndGet(-keys.size());
             open.addAndGet(counted ? -1 : 0);
             if (!keys.isEmpty()) {
-                quickestJob =
-                        Math.min(System.nanoTime() - began, quickestJob + quickestJob / 32 + QUICK_JOB_NANOS / 32);
+                quickestJob = Math.min(System.nanoTime() - began, quickestJob + quickestJob / JOBS_REMEMBERED);
             }
             if (committed && transaction.hasWritten() && keys.size() <= MAX_REMEMBERED) {
                 // A scan that is under way still lists these rows, which are probably done.
@@ -118,7 +120,7 @@ public final class Holdings {
     private volatile int missedLately;
 
     /** Load only ever adds time, so the quickest of late shows what a job itself takes. */
-    private volatile long quickestJob;
+    private volatile long quickestJob = TimeUnit.HOURS.toNanos(1);
 
     private Holdings() {}
 

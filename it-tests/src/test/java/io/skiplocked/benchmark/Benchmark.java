@@ -25,6 +25,8 @@ public final class Benchmark {
     private static final List<Workload> MYSQL_ONLY = List.of(
             Workload.FIFO.option("orderSlack=100ms"),
             Workload.PRIORITY.option("orderSlack=100ms"),
+            Workload.FIFO.workers(4),
+            Workload.FIFO.working(1),
             Workload.FIFO.workers(2).with(Workload.Twist.TIME_BOUND),
             Workload.WORK.with(Workload.Twist.LEASE),
             Workload.FIFO.batch(10).with(Workload.Twist.LEASE),

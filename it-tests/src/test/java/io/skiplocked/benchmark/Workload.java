@@ -63,6 +63,11 @@ record Workload(
                 options);
     }
 
+    Workload working(int millis) {
+        return new Workload(
+                name + ", " + millis + " ms jobs", table, workers, millis, batch, processes, twists, options);
+    }
+
     Workload batch(int rows) {
         return new Workload(name + ", batch " + rows, table, workers, workMillis, rows, processes, twists, options);
     }
