@@ -1,8 +1,10 @@
 package io.skiplocked.sequence;
 
+import io.skiplocked.connection.Session;
 import io.skiplocked.sql.model.SequenceSpec;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Values of a sequence that this process has reserved. A crash loses the rest, as it does on Oracle. */
 final class Block {
@@ -15,18 +17,25 @@ final class Block {
     private static final long PLENTY = 1_000_000;
 
     final SequenceSpec spec;
+    final long size;
     /** How many values of the sequence are drawn once this block is. */
     final long end;
 
-    private final long caches;
-    private final long reserved = System.nanoTime();
+    /** The session that may yet roll the reservation back. No other may use the block meanwhile. */
+    volatile @Nullable Session uncommittedIn;
+
     private final AtomicLong next;
 
-    Block(SequenceSpec spec, long caches, long end) {
+    /** The block that follows so many drawn values. It has the wanted size if the sequence allows that, or else one cache. */
+    Block(SequenceSpec spec, long drawn, long wanted) {
+        boolean grows = wanted > spec.cache
+                && spec.cache > 1
+                && !spec.cycles
+                && spec.value(drawn + PLENTY).isPresent();
         this.spec = spec;
-        this.caches = caches;
-        this.end = end;
-        this.next = new AtomicLong(end - caches * spec.cache);
+        this.size = grows ? wanted : spec.cache;
+        this.end = drawn + size;
+        this.next = new AtomicLong(drawn);
     }
 
     /** The index of the next value, or -1 if the block is used up. */
@@ -35,16 +44,8 @@ final class Block {
         return index < end ? index : -1;
     }
 
-    long age() {
-        return System.nanoTime() - reserved;
-    }
-
-    /** How many times the sequence's cache the next block should hold, if this one lasted so long. */
-    long cachesOfNext(long lastedNanos) {
-        if (spec.cache == 1 || spec.cycles || spec.value(end + PLENTY).isEmpty()) {
-            return 1;
-        }
-        long most = Math.min(2 * caches, MOST_GROWN_VALUES / spec.cache);
-        return Math.max(1, Math.min(most, caches * LIFE_NANOS / (lastedNanos + 1)));
+    /** The size wanted of the next block, if this one lasted so long. */
+    long sizeOfNext(long lastedNanos) {
+        return (long) Math.min(MOST_GROWN_VALUES, size * Math.min(2, LIFE_NANOS / (lastedNanos + 1.0)));
     }
 }

@@ -67,20 +67,19 @@ final class SequenceTable {
         }
     }
 
-    /** Counts so many caches of values as drawn, and no fewer than so many values before them. The caller commits. */
-    Block reserve(Connection on, long caches, long drawnAtLeast) throws SQLException {
+    /** Counts a block as drawn, and no fewer than so many values before it. The caller commits. */
+    Block reserve(Connection on, long wanted, long drawnAtLeast) throws SQLException {
         if (change(
                         on,
                         "UPDATE " + table
-                                + " SET drawn = CASE WHEN drawn < ? THEN ? ELSE drawn END + cache_size * ? WHERE name = ?",
+                                + " SET drawn = CASE WHEN drawn < ? THEN ? ELSE drawn END + cache_size WHERE name = ?",
                         drawnAtLeast,
                         drawnAtLeast,
-                        caches,
                         sequence.name)
                 == 0) {
             throw missing();
         }
-        return Queries.list(
+        Block block = Queries.list(
                         on,
                         "SELECT start_value, increment_by, min_value, max_value, cycles, cache_size, drawn FROM "
                                 + table + " WHERE name = ?",
@@ -92,10 +91,15 @@ final class SequenceTable {
                                         row.getLong(4),
                                         row.getInt(5) == 1,
                                         row.getLong(6)),
-                                caches,
-                                row.getLong(7)),
+                                row.getLong(7) - row.getLong(6),
+                                wanted),
                         sequence.name)
                 .get(0);
+        // Only the definition that was just read under the row's lock may say whether a block can grow.
+        if (block.size > block.spec.cache) {
+            raise(on, block.end);
+        }
+        return block;
     }
 
     void raise(Connection on, long drawn) throws SQLException {

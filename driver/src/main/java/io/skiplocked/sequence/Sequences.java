@@ -4,35 +4,18 @@ import io.skiplocked.connection.Hold;
 import io.skiplocked.connection.Session;
 import io.skiplocked.database.Database;
 import io.skiplocked.database.Queries;
+import io.skiplocked.database.Task;
 import io.skiplocked.sql.model.SequenceChange;
 import io.skiplocked.sql.model.SequenceName;
 import java.sql.Connection;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /** Draws values from sequences. A block is committed on a side connection before any of it is used. */
 public final class Sequences {
     private static final int EXHAUSTED = 8004;
-
-    /** What this process has of one sequence. */
-    private static final class Stock {
-        final Queue<Block> blocks = new ConcurrentLinkedQueue<>();
-        /** Matters on SQLite alone, where a rollback can take a reservation back. */
-        final AtomicLong reserved = new AtomicLong();
-
-        volatile @Nullable Block newest;
-
-        long cachesOfNext() {
-            Block last = newest;
-            return last == null ? 1 : last.cachesOfNext(last.age());
-        }
-    }
 
     private final Map<String, Stock> stocks = new ConcurrentHashMap<>();
 
@@ -70,22 +53,19 @@ public final class Sequences {
         }
         Stock stock = stocks.computeIfAbsent(sequence.toString(), name -> new Stock());
         while (true) {
-            Block block = stock.blocks.peek();
+            Block block = stock.blockFor(session);
             if (block == null) {
                 // No lock is held meanwhile: on SQLite, the writer that this waits for may want a value too.
                 block = reserve(session, new SequenceTable(session.database(), sequence), stock);
-                stock.newest = block;
                 long index = block.take();
-                if (block.spec.cache > 1) {
-                    stock.blocks.add(block);
-                }
+                stock.add(block);
                 return value(block, index, sequence);
             }
             long index = block.take();
             if (index >= 0) {
                 return value(block, index, sequence);
             }
-            stock.blocks.remove(block);
+            stock.remove(block);
         }
     }
 
@@ -100,25 +80,23 @@ public final class Sequences {
 
     private static Block reserve(Session session, SequenceTable table, Stock stock) throws SQLException {
         Database database = session.database();
-        long caches = stock.cachesOfNext();
-        if (!database.hasOneWriter()) {
-            return session.peers().writers.use(side -> reserveAndCommit(side, table, caches, 0, database));
+        if (database.hasOneWriter() && session.transaction.hasWritten()) {
+            return reserveAsWriter(session, table, stock);
         }
-        Block block = session.transaction.hasWritten() || !database.hasSideConnections()
-                ? reserveAsWriter(session, table, caches, stock)
-                : session.peers()
-                        .writers
-                        .use(side -> reserveAndCommit(side, table, caches, stock.reserved.get(), database));
-        stock.reserved.accumulateAndGet(block.end, Math::max);
-        return block;
+        if (database.hasOneWriter() && !database.hasSideConnections()) {
+            return reserveInMemory(session.connection, table, stock);
+        }
+        long wanted = stock.sizeOfNext();
+        long drawnAtLeast = database.hasOneWriter() ? stock.reserved() : 0;
+        return session.peers().writers.use(side -> reserveAndCommit(side, table, wanted, drawnAtLeast, database));
     }
 
     private static Block reserveAndCommit(
-            Connection side, SequenceTable table, long caches, long drawnAtLeast, Database database)
+            Connection side, SequenceTable table, long wanted, long drawnAtLeast, Database database)
             throws SQLException {
         while (true) {
             try {
-                Block block = table.reserve(side, caches, drawnAtLeast);
+                Block block = table.reserve(side, wanted, drawnAtLeast);
                 side.commit();
                 return block;
             } catch (SQLException e) {
@@ -128,24 +106,36 @@ public final class Sequences {
     }
 
     /** The application has SQLite's one write lock, so the reservation joins its transaction, and is made again if that is undone. */
-    private static Block reserveAsWriter(Session session, SequenceTable table, long caches, Stock stock)
-            throws SQLException {
-        Block block = table.reserve(session.connection, caches, stock.reserved.get());
-        if (session.transaction.isOpen()) {
-            session.transaction.span().hold(stock, Hold.class, () -> new Hold() {
-                @Override
-                public void beforeCommit() throws SQLException {
-                    table.raise(session.connection, stock.reserved.get());
-                }
+    private static Block reserveAsWriter(Session session, SequenceTable table, Stock stock) throws SQLException {
+        Block block = table.reserve(session.connection, stock.sizeOfNext(), stock.reserved());
+        block.uncommittedIn = session;
+        session.transaction.span().hold(stock, Hold.class, () -> new Hold() {
+            @Override
+            public void beforeCommit() throws SQLException {
+                table.raise(session.connection, stock.reserved());
+            }
 
-                @Override
-                public void release(boolean committed) throws SQLException {
-                    if (!committed && !session.connection.isClosed()) {
-                        beforeCommit();
-                    }
+            @Override
+            public void release(boolean committed) throws SQLException {
+                stock.settle(session, committed);
+                if (!committed && !session.connection.isClosed()) {
+                    beforeCommit();
                 }
-            });
-        }
+            }
+        });
         return block;
+    }
+
+    /** A database in memory has no side connections. Outside a transaction, SQLite takes a savepoint for one. */
+    private static Block reserveInMemory(Connection own, SequenceTable table, Stock stock) throws SQLException {
+        Task commit = () -> Queries.run(own, "RELEASE skiplocked_sequence");
+        Queries.run(own, "SAVEPOINT skiplocked_sequence");
+        try {
+            Block block = table.reserve(own, stock.sizeOfNext(), stock.reserved());
+            commit.run();
+            return block;
+        } catch (SQLException e) {
+            throw Task.after(e, commit);
+        }
     }
 }

@@ -76,7 +76,7 @@ class SequenceTest extends Translated {
             values.addAll(draw(app));
         }
         assertThat(values).isEqualTo(IntStream.rangeClosed(1, 500).boxed().toList());
-        assertThat(stranger().ids("SELECT ids.NEXTVAL FROM dual").get(0)).isBetween(501, 1500);
+        assertThat(draw(stranger())).doesNotContainAnyElementsOf(values);
     }
 
     private static List<Integer> draw(Client client) throws SQLException {
