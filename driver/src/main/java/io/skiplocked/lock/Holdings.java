@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,12 @@ public final class Holdings {
     private static final int MAX_OUTSIDE = 10_000;
     private static final Object GRANTED = new Object();
 
+    private enum Stage {
+        TRYING,
+        HOLDING,
+        RELEASED
+    }
+
     /** The rows that one span of a transaction has of this table. */
     private final class Holder implements Hold {
         final Transaction transaction;
@@ -56,23 +63,25 @@ public final class Holdings {
 
         volatile boolean finished;
 
-        private volatile boolean counted;
+        /** Another thread may release the rows at any time, as {@code abort} does. */
+        private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.TRYING);
 
         Holder(Transaction transaction) {
             this.transaction = transaction;
+            open.incrementAndGet();
         }
 
         void granted() {
-            if (!counted) {
-                counted = true;
-                open.incrementAndGet();
+            if (stage.compareAndSet(Stage.TRYING, Stage.HOLDING)) {
+                holding.incrementAndGet();
             }
         }
 
         @Override
         public void release(boolean committed) {
             held.addAndGet(-keys.size());
-            open.addAndGet(counted ? -1 : 0);
+            open.decrementAndGet();
+            holding.addAndGet(stage.getAndSet(Stage.RELEASED) == Stage.HOLDING ? -1 : 0);
             if (!keys.isEmpty()) {
                 quickestJob = Math.min(System.nanoTime() - began, quickestJob + quickestJob / JOBS_REMEMBERED);
             }
@@ -109,7 +118,10 @@ public final class Holdings {
     private final Map<Key, Holder> holders = new ConcurrentHashMap<>();
     private final Queue<Holder> lately = new ConcurrentLinkedQueue<>();
     private final AtomicInteger held = new AtomicInteger();
+    /** The holders that have rows or have tried for some, and those of them that have rows. */
     private final AtomicInteger open = new AtomicInteger();
+
+    private final AtomicInteger holding = new AtomicInteger();
     private final AtomicLong returns = new AtomicLong();
     private final Cache<Key, Boolean> outside = Caffeine.newBuilder()
             .executor(Runnable::run)
@@ -257,7 +269,7 @@ public final class Holdings {
 
     /** How many transactions have been granted rows. */
     public int holders() {
-        return open.get();
+        return holding.get();
     }
 
     public int size() {
