@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -48,6 +49,15 @@ public final class Client implements AutoCloseable {
     /** The first column of every row, as numbers. */
     public List<Integer> ids(String sql, Object... binds) throws SQLException {
         return claim(0, sql, binds);
+    }
+
+    /** Draws so many values from the sequence {@code ids}, one statement each. */
+    public List<Integer> draw(int count) throws SQLException {
+        List<Integer> values = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            values.addAll(ids("SELECT ids.NEXTVAL FROM dual"));
+        }
+        return values;
     }
 
     /** Every row, with its values joined by {@code |}. */

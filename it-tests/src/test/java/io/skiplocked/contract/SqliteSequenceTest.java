@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Future;
@@ -17,14 +16,14 @@ class SqliteSequenceTest extends SqliteFixture {
         Client neighbour = worker();
         Client writer = writerThatHasDrawn();
         writer.connection.abort(Runnable::run);
-        List<Integer> elsewhere = draw(stranger(), 10);
-        assertThat(draw(neighbour, 10)).doesNotContainAnyElementsOf(elsewhere);
+        List<Integer> elsewhere = stranger().draw(10);
+        assertThat(neighbour.draw(10)).doesNotContainAnyElementsOf(elsewhere);
     }
 
     @Test
     void aBlockThatWasCommittedIsShared() throws SQLException {
         writerThatHasDrawn().commit();
-        assertThat(draw(worker(), 2)).containsExactly(2, 3);
+        assertThat(worker().draw(2)).containsExactly(2, 3);
     }
 
     @Test
@@ -33,8 +32,8 @@ class SqliteSequenceTest extends SqliteFixture {
         try (Client a = new Client(DriverManager.getConnection(url), true);
                 Client b = new Client(DriverManager.getConnection(url), true)) {
             a.run("CREATE SEQUENCE ids NOCACHE");
-            Future<List<Integer>> others = inBackground(() -> draw(b, 5000));
-            List<Integer> values = draw(a, 5000);
+            Future<List<Integer>> others = inBackground(() -> b.draw(5000));
+            List<Integer> values = a.draw(5000);
             values.addAll(others.get());
             assertThat(values).hasSize(10_000).doesNotHaveDuplicates();
         }
@@ -45,15 +44,7 @@ class SqliteSequenceTest extends SqliteFixture {
         admin.run("CREATE TABLE items (id NUMBER(18))");
         Client writer = worker();
         writer.run("INSERT INTO items VALUES (0)");
-        assertThat(draw(writer, 1)).containsExactly(1);
+        assertThat(writer.draw(1)).containsExactly(1);
         return writer;
-    }
-
-    private static List<Integer> draw(Client client, int count) throws SQLException {
-        List<Integer> values = new ArrayList<>();
-        while (values.size() < count) {
-            values.addAll(client.ids("SELECT ids.NEXTVAL FROM dual"));
-        }
-        return values;
     }
 }

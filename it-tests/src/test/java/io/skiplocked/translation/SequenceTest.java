@@ -54,13 +54,13 @@ class SequenceTest extends Translated {
         app.run("CREATE TABLE items (id NUMBER(18))");
         Client writer = stranger();
         writer.run("INSERT INTO items VALUES (0)");
-        List<Integer> values = new ArrayList<>(draw(writer));
+        List<Integer> values = new ArrayList<>(writer.draw(50));
         if (server == Server.SQLITE) {
             writer.rollback();
         }
         List<Future<List<Integer>>> others = new ArrayList<>();
         for (Client other : List.of(stranger(), stranger(), worker(), worker())) {
-            others.add(inBackground(() -> draw(other)));
+            others.add(inBackground(() -> other.draw(50)));
         }
         for (Future<List<Integer>> other : others) {
             values.addAll(other.get());
@@ -71,19 +71,8 @@ class SequenceTest extends Translated {
     @Test
     void aBusySequenceLeavesNoGapsInOneProcess() throws SQLException {
         app.run("CREATE SEQUENCE ids CACHE 2");
-        List<Integer> values = new ArrayList<>();
-        while (values.size() < 500) {
-            values.addAll(draw(app));
-        }
+        List<Integer> values = app.draw(500);
         assertThat(values).isEqualTo(IntStream.rangeClosed(1, 500).boxed().toList());
-        assertThat(draw(stranger())).doesNotContainAnyElementsOf(values);
-    }
-
-    private static List<Integer> draw(Client client) throws SQLException {
-        List<Integer> values = new ArrayList<>();
-        for (int i = 0; i < 50; i++) {
-            values.addAll(client.ids("SELECT ids.NEXTVAL FROM dual"));
-        }
-        return values;
+        assertThat(stranger().draw(50)).doesNotContainAnyElementsOf(values);
     }
 }
